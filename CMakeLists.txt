@@ -1,0 +1,71 @@
+cmake_minimum_required(VERSION 3.20)
+project(Nightlight VERSION 0.1.0 LANGUAGES C CXX)
+
+set(NIGHTLIGHT_ARCH native CACHE STRING "The value of -march, which picks the vector instructions")
+option(NIGHTLIGHT_WERROR "Treat warnings as errors" OFF)
+option(NIGHTLIGHT_TESTS "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(embree REQUIRED)
+find_package(TBB REQUIRED)
+find_package(OpenEXR 3 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# Maths that sets no errno and raises no traps vectorises, and still keeps infinities and NaNs.
+# Pairing the parts of 3D vectors into registers stalls on stores, so the SLP vectoriser is off.
+add_compile_options(-fno-tree-slp-vectorize -march=${NIGHTLIGHT_ARCH} -fno-math-errno -fno-trapping-math -Wall -Wextra -Wpedantic
+                    $<$<BOOL:${NIGHTLIGHT_WERROR}>:-Werror>)
+
+set(embedded_header "#pragma once\nnamespace nightlight::embedded {\n")
+foreach(table observer illuminants metals glasses)
+    file(READ data/${table}.csv text)
+    string(APPEND embedded_header "inline constexpr const char* ${table}_csv = R\"(${text})\";\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS data/${table}.csv)
+endforeach()
+file(CONFIGURE OUTPUT generated/embedded_data.hpp CONTENT "${embedded_header}}\n" @ONLY)
+
+# What the library's private headers need, for it and for the code that tests it.
+add_library(nightlight_internals INTERFACE)
+target_include_directories(nightlight_internals INTERFACE src ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_compile_definitions(nightlight_internals INTERFACE NIGHTLIGHT_VERSION="${PROJECT_VERSION}" HWY_COMPILE_ONLY_STATIC)
+target_link_libraries(nightlight_internals INTERFACE TBB::tbb OpenEXR::OpenEXR fmt::fmt nlohmann_json::nlohmann_json
+                                                     PkgConfig::highway)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(nightlight STATIC ${library_sources})
+target_include_directories(nightlight PUBLIC include)
+target_link_libraries(nightlight PRIVATE nightlight_internals embree ZLIB::ZLIB PkgConfig::stb PkgConfig::xxhash)
+set_source_files_properties(src/geometry/geometry.cpp PROPERTIES
+                            COMPILE_DEFINITIONS NIGHTLIGHT_EMBREE_VERSION=${embree_VERSION_MAJOR})
+
+add_library(nightlight_values OBJECT src/cli/values.cpp)
+target_link_libraries(nightlight_values PUBLIC nightlight nightlight_internals)
+
+add_executable(nightlight_cli src/cli/console.cpp src/cli/main.cpp src/cli/options.cpp src/cli/signals.cpp)
+target_link_libraries(nightlight_cli PRIVATE nightlight_values CLI11::CLI11)
+set_target_properties(nightlight_cli PROPERTIES OUTPUT_NAME nightlight)
+
+# A path's steps lie in different layers, and are only fast when inlined into each other.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT has_ipo)
+set_target_properties(nightlight nightlight_cli PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${has_ipo})
+
+if(NIGHTLIGHT_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+
+#include "nightlight/checkpoints.hpp"
+
+namespace nightlight {
+
+/// Takes pass `index`, counted from 0, of every `count`.
+struct Shard {
+    uint32_t index = 0, count = 1;
+};
+
+/// What is left out comes from the checkpoint if there is one, and else from the scene.
+struct PictureOptions {
+    std::optional<Mode> mode;
+    std::optional<Resolution> resolution;
+    std::optional<Window> crop;
+    std::optional<int> max_depth;
+    std::optional<double> radius_scale;
+    std::optional<uint64_t> seed;
+    std::optional<Shard> shard;
+    /// Starts anew, and keeps the old checkpoint under another name.
+    bool fresh = false;
+};
+
+/// The first rule that is met ends the render. With none, it runs until it is told to stop.
+struct StopRules {
+    /// Of rendering in this run.
+    std::optional<double> seconds;
+    std::optional<std::chrono::system_clock::time_point> until;
+    /// In all, resumed ones included.
+    std::optional<uint64_t> passes;
+    std::optional<double> noise;
+
+    bool any() const { return seconds || until || passes || noise; }
+};
+
+/// What may change from one run of a render to the next.
+struct RunOptions {
+    /// Images. By default, EXR and PNG in the current folder, named after the scene.
+    std::vector<std::filesystem::path> outputs;
+    /// By default, the first output with the extension `.acc`.
+    std::filesystem::path checkpoint;
+    /// A JSON file of the statistics, written at the end.
+    std::filesystem::path statistics;
+    StopRules stop;
+    double save_every_seconds = 300;
+    std::optional<double> snapshot_every_seconds;
+    /// A snapshot whenever the number of passes is a power of two.
+    bool snapshot_when_doubled = false;
+    /// By default, all that the process may use.
+    std::optional<int> threads;
+    std::optional<uint64_t> hitbuffer_bytes;
+};
+
+/// Steers a render from another thread or a signal handler.
+struct Control {
+    /// Drops the pass under way, saves and returns.
+    std::atomic<bool> stop = false;
+    /// Saves after the pass under way, and goes on. The render clears it.
+    std::atomic<bool> save = false;
+    /// Set by the render once it has loaded. Until then, ending the process loses nothing.
+    std::atomic<bool> rendering = false;
+};
+
+struct Progress {
+    Statistics statistics;
+    /// In this run.
+    double passes_per_second = 0, rays_per_second = 0;
+    /// Until the first stop rule is met, if that can be told.
+    std::optional<double> seconds_left;
+};
+
+struct Observer {
+    Messages say = [](const std::string& /*message*/) {};
+    /// A few times a second at most.
+    std::function<void(const Progress&)> show = [](const Progress& /*progress*/) {};
+};
+
+struct Outcome {
+    Statistics statistics;
+    bool stop_rule_met = false;
+};
+
+/// Renders a scene, going on from its checkpoint if there is one.
+Outcome render(const std::filesystem::path& scene, const PictureOptions& picture, const RunOptions& run, Control& control,
+               const Observer& observer = {});
+
+/// Goes on with `run.checkpoint`, from the copy of the scene that it holds.
+Outcome resume(const RunOptions& run, Control& control, const Observer& observer = {});
+
+struct SceneInfo {
+    Resolution resolution;
+    std::optional<int> max_depth;
+    size_t shapes = 0, triangles = 0, lights = 0;
+    std::vector<std::filesystem::path> files;
+};
+
+/// Loads a scene as a render would, and so finds the same errors.
+SceneInfo inspect_scene(const std::filesystem::path& scene);
+
+/// One JSON object, as in the file of statistics.
+std::string json_of(const CheckpointInfo& info);
+std::string json_of(const SceneInfo& info);
+
+}  // namespace nightlight

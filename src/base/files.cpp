@@ -1,0 +1,114 @@
+#include "base/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+
+#include "base/text.hpp"
+#include "nightlight/error.hpp"
+
+namespace nightlight {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string last_system_error() { return std::generic_category().message(errno); }
+
+// One name per target, so that a kill leaves at most one leftover, which the next write reuses.
+Path partial_name(const Path& target) {
+    return target.parent_path() / ("." + target.filename().string() + ".partial");
+}
+
+bool sync_to_disk(const Path& path) {
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    const bool synced = ::fsync(descriptor) == 0;
+    return ::close(descriptor) == 0 && synced;
+}
+
+}  // namespace
+
+std::string read_file(const Path& path) {
+    std::error_code error;
+    const auto size = fs::file_size(path, error);
+    if (error) throw InputError(fmt::format("cannot read '{}': {}", path.string(), error.message()));
+    std::string bytes(size, '\0');
+    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+        throw InputError(fmt::format("cannot read '{}': {}", path.string(), last_system_error()));
+    }
+    return bytes;
+}
+
+PendingFile::PendingFile(const Path& target, const std::function<void(std::ofstream&)>& write)
+    : target_(resolved(target)), partial_(partial_name(target_)) {
+    std::string cause;
+    std::ofstream stream(partial_, std::ios::binary | std::ios::trunc);
+    try {
+        if (stream) write(stream);
+        if (stream) stream.close();
+        if (stream && sync_to_disk(partial_)) return;
+        cause = last_system_error();
+    } catch (const std::exception& failure) {
+        cause = stream ? failure.what() : last_system_error();
+    }
+    ::unlink(partial_.c_str());
+    throw Error(fmt::format("cannot write '{}': {}", target.string(), cause));
+}
+
+PendingFile::~PendingFile() {
+    if (!committed_) ::unlink(partial_.c_str());
+}
+
+void PendingFile::commit() {
+    std::error_code error;
+    fs::rename(partial_, target_, error);
+    if (error) throw Error(fmt::format("cannot write '{}': {}", target_.string(), error.message()));
+    committed_ = true;
+    // Some file systems cannot sync a folder; the file itself is in place either way.
+    sync_to_disk(target_.parent_path());
+}
+
+void require_folder_of(const Path& path) {
+    if (::access(resolved(path).parent_path().c_str(), W_OK) != 0) {
+        throw InputError(fmt::format("cannot write '{}': {}", path.string(), last_system_error()));
+    }
+}
+
+void require_writable(const Path& path) {
+    std::error_code error;
+    if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
+        throw InputError(fmt::format("cannot write '{}': it is not a regular file", path.string()));
+    }
+    const Path partial = partial_name(resolved(path));
+    if (!std::ofstream(partial, std::ios::app)) {
+        throw InputError(fmt::format("cannot write '{}': {}", path.string(), last_system_error()));
+    }
+    ::unlink(partial.c_str());
+}
+
+Path resolved(const Path& path) {
+    std::error_code error;
+    Path result = fs::weakly_canonical(fs::absolute(path), error);
+    if (error) throw InputError(fmt::format("cannot reach '{}': {}", path.string(), error.message()));
+    return result;
+}
+
+Path tagged(const Path& path, const std::string& tag) {
+    return Path(path).replace_extension("." + tag + path.extension().string());
+}
+
+Path set_aside(const Path& path, const std::string& tag) {
+    for (int number = 1;; ++number) {
+        Path candidate = tagged(path, fmt::format("{}-{}", tag, number));
+        if (fs::exists(candidate)) continue;
+        fs::rename(path, candidate);
+        return candidate;
+    }
+}
+
+std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
+
+}  // namespace nightlight

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <string>
+
+namespace nightlight {
+
+using Path = std::filesystem::path;
+
+/// The bytes of a regular file. Throws an InputError that names the file and the cause.
+std::string read_file(const Path& path);
+
+/// New contents for a file, written and synced beside it. Readers see the old file until `commit`,
+/// and the whole new one after it.
+class PendingFile {
+public:
+    PendingFile(const Path& target, const std::function<void(std::ofstream&)>& write);
+    PendingFile(const PendingFile&) = delete;
+    PendingFile& operator=(const PendingFile&) = delete;
+    ~PendingFile();
+
+    void commit();
+
+private:
+    Path target_;
+    Path partial_;
+    bool committed_ = false;
+};
+
+/// Throws an InputError unless the folder of `path` exists and can be written. Touches nothing.
+void require_folder_of(const Path& path);
+
+/// Throws an InputError unless a file can be made at `path`. Leaves nothing behind.
+void require_writable(const Path& path);
+
+/// The same path for every spelling of one file, whether or not the file exists.
+Path resolved(const Path& path);
+
+/// `ring.exr` with the tag `prev` is `ring.prev.exr`.
+Path tagged(const Path& path, const std::string& tag);
+
+/// Renames a file to the first free name among `ring.TAG-1.exr`, `ring.TAG-2.exr`..., and returns it.
+Path set_aside(const Path& path, const std::string& tag);
+
+/// The extension in lower case, with its dot.
+std::string extension_of(const Path& path);
+
+}  // namespace nightlight

@@ -1,0 +1,141 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "base/files.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "cli/signals.hpp"
+#include "cli/values.hpp"
+#include "nightlight/error.hpp"
+
+namespace nightlight::cli {
+namespace {
+
+enum Status { done = 0, failed = 1, bad_input = 2, unfinished = 75 };
+
+struct Arguments {
+    Path file, reference;
+    std::vector<Path> inputs;
+    PictureOptions picture;
+    RunOptions run;
+    bool quiet = false, json = false;
+};
+
+template <class Render>
+Status run_render(const Arguments& arguments, Console& console, Render render) {
+    const StopRules& rules = arguments.run.stop;
+    if (rules.until) console.say("rendering until " + format_moment(*rules.until));
+    const Status if_stopped = rules.any() ? unfinished : done;
+    const Observer observer{[&](const std::string& message) { console.say(message); },
+                            [&](const Progress& progress) {
+                                if (!arguments.quiet) console.show(progress);
+                            }};
+    const Outcome outcome = render(steer_by_signals(if_stopped), observer);
+    if (!arguments.quiet) {
+        console.say((outcome.stop_rule_met ? "done: " : "stopped; the same command goes on from ") + summary_of(outcome.statistics));
+    }
+    return outcome.stop_rule_met ? done : if_stopped;
+}
+
+std::string text_of(const CheckpointInfo& info) {
+    const Counters& work = info.statistics.counters;
+    return fmt::format("{}, {}x{}, {} mode, seed {}\n{}\n{} camera paths, {} light paths, {} rays, {} hits\nsaved by Nightlight {}{}",
+                       info.scene.string(), info.resolution.width, info.resolution.height, name_of(info.mode), info.seed,
+                       summary_of(info.statistics), work.camera_paths, work.light_paths, work.rays, work.hits, info.version,
+                       info.can_resume ? "" : ", which rendered differently: it can be exported but not resumed");
+}
+
+std::string text_of(const SceneInfo& info) {
+    std::string text = fmt::format("{}x{}, depth {}\n{} shapes, {} triangles, {} lights", info.resolution.width, info.resolution.height,
+                                   info.max_depth ? std::to_string(*info.max_depth) : "unlimited", info.shapes, info.triangles, info.lights);
+    for (const Path& file : info.files) text += "\n" + file.string();
+    return text;
+}
+
+Status dispatch(const std::string& command, const Arguments& given, Console& console) {
+    const Messages say = [&](const std::string& message) { console.say(message); };
+    if (command == "render") {
+        return run_render(given, console, [&](Control& control, const Observer& observer) {
+            return render(given.file, given.picture, given.run, control, observer);
+        });
+    }
+    if (command == "resume") {
+        return run_render(given, console, [&](Control& control, const Observer& observer) { return resume(given.run, control, observer); });
+    }
+    if (command == "merge") {
+        say("merged: " + summary_of(merge_checkpoints(given.inputs, given.file, say)));
+    } else if (command == "export") {
+        export_checkpoint(given.file, given.run.outputs, say);
+    } else if (command == "info") {
+        const auto print = [&](const auto& info) { fmt::print("{}\n", given.json ? json_of(info) : text_of(info)); };
+        extension_of(given.file) == ".acc" ? print(inspect_checkpoint(given.file, say)) : print(inspect_scene(given.file));
+    } else {
+        const Comparison result = compare(given.file, given.reference);
+        fmt::print("error {:.6g}\nbrightness {:.6g}\n", result.error, result.brightness);
+    }
+    return done;
+}
+
+void add_commands(CLI::App& app, Arguments& given) {
+    CLI::App& render = *app.add_subcommand("render", "Render a scene, or go on with it");
+    render.add_option("scene", given.file, "A .pbrt file")->required();
+    render.add_option("--checkpoint", given.run.checkpoint, "By default, named after the first output")->type_name("FILE.acc");
+    add_picture_options(render, given.picture);
+    add_run_options(render, given.run, given.quiet);
+
+    CLI::App& resume = *app.add_subcommand("resume", "Go on with a checkpoint, from its own copy of the scene");
+    resume.add_option("checkpoint", given.run.checkpoint, "An .acc file")->required();
+    add_run_options(resume, given.run, given.quiet);
+
+    CLI::App& merge = *app.add_subcommand("merge", "Add renders of one scene together");
+    merge.add_option("checkpoints", given.inputs, ".acc files")->required();
+    merge.add_option("-o,--output", given.file, "The merged checkpoint")->type_name("FILE.acc")->required();
+
+    CLI::App& exporter = *app.add_subcommand("export", "Write a checkpoint's picture");
+    exporter.add_option("checkpoint", given.file, "An .acc file")->required();
+    add_output_option(exporter, given.run.outputs);
+    exporter.get_option("--output")->required();
+
+    CLI::App& info = *app.add_subcommand("info", "Describe a checkpoint or a scene");
+    info.add_option("file", given.file, "An .acc or .pbrt file")->required();
+    info.add_flag("--json", given.json, "For scripts");
+
+    CLI::App& compare = *app.add_subcommand("compare", "Measure an image's error against a reference");
+    compare.add_option("image", given.file, "An .exr file")->required();
+    compare.add_option("reference", given.reference, "An .exr file of the same size")->required();
+    app.require_subcommand(0, 1);
+}
+
+Status run(int count, char** words, Console& console) {
+    CLI::App app("A progressive, spectral, photon-hit renderer.", "nightlight");
+    app.set_version_flag("--version", "Nightlight " NIGHTLIGHT_VERSION);
+    Arguments given;
+    add_commands(app, given);
+    try {
+        app.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? done : bad_input;
+    }
+    if (app.get_subcommands().empty()) throw InputError("give a command\n" + app.help());
+    return dispatch(app.get_subcommands()[0]->get_name(), given, console);
+}
+
+}  // namespace
+}  // namespace nightlight::cli
+
+int main(int count, char** words) {
+    using namespace nightlight;
+    cli::Console console;
+    try {
+        return cli::run(count, words, console);
+    } catch (const InputError& error) {
+        console.say(error.what());
+        return cli::bad_input;
+    } catch (const std::bad_alloc&) {
+        console.say("out of memory");
+    } catch (const std::exception& error) {
+        console.say(error.what());
+    }
+    return cli::failed;
+}

@@ -1,0 +1,194 @@
+#include "film/checkpoint.hpp"
+
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
+#include <ImfMultiPartOutputFile.h>
+#include <ImfOutputPart.h>
+#include <ImfPartType.h>
+#include <ImfStdIO.h>
+#include <ImfStringAttribute.h>
+#include <fmt/format.h>
+
+#include <bit>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "image/exr.hpp"
+
+namespace nightlight {
+namespace {
+
+using nlohmann::json;
+
+static_assert(std::endian::native == std::endian::little, "the sums' words and the learned state are stored as in memory");
+
+constexpr const char* manifest_attribute = "nightlight:manifest";
+constexpr const char* checksum_attribute = "nightlight:manifest_checksum";
+
+/// An EXR part as a block of memory: pixels of 32-bit words, one for each channel.
+struct Part {
+    std::string name;
+    Window window;
+    std::vector<std::string> channels;
+    std::string_view bytes;
+
+    Imf::Header header(Resolution resolution, const Notes& notes) const {
+        Imf::Header header = exr_header(resolution, window, notes);
+        header.setName(name);
+        header.setType(Imf::SCANLINEIMAGE);
+        header.compression() = Imf::NO_COMPRESSION;
+        for (const std::string& channel : channels) header.channels().insert(channel, Imf::Channel(Imf::UINT));
+        return header;
+    }
+
+    Imf::FrameBuffer frame_buffer() const {
+        Imf::FrameBuffer buffer;
+        for (size_t i = 0; i < channels.size(); ++i) {
+            buffer.insert(channels[i], Imf::Slice::Make(Imf::UINT, &bytes[4 * i], Imath::V2i(window.x0, window.y0), window.width(),
+                                                        window.height(), 4 * channels.size()));
+        }
+        return buffer;
+    }
+};
+
+Part sums_part(const AccumulationBuffer& film) {
+    Part part{"sums", film.window(), {}, {reinterpret_cast<const char*>(film.sums().data()), film.sums().size_bytes()}};
+    for (const char* half : {"even", "odd"}) {
+        for (const char* colour : {"R", "G", "B"}) {
+            for (const char* word : {"low", "high"}) part.channels.push_back(fmt::format("{}.{}.{}", half, colour, word));
+        }
+    }
+    return part;
+}
+
+/// Pads `bytes` to whole rows.
+Part bytes_part(const std::string& name, std::string& bytes) {
+    constexpr size_t words_per_row = 1024, row_size = 4 * words_per_row;
+    const size_t rows = bytes.size() / row_size + 1;
+    bytes.resize(rows * row_size);
+    return {name, {0, 0, words_per_row, static_cast<int>(rows)}, {"bytes"}, bytes};
+}
+
+/// Joins the blobs, and lists their names and sizes in `index`.
+std::string join(const Blobs& blobs, json& index) {
+    std::string bytes;
+    index = json::array();
+    for (const auto& [name, blob] : blobs) {
+        index.push_back({{"name", percent_encoded(name)}, {"size", blob.size()}});
+        bytes += blob;
+    }
+    return bytes;
+}
+
+void read_part(Imf::MultiPartInputFile& file, int number, const Part& part, const json& manifest) {
+    Imf::InputPart input(file, number);
+    const Imath::Box2i window = input.header().dataWindow();
+    if (Window{window.min.x, window.min.y, window.max.x + 1, window.max.y + 1} != part.window) {
+        throw Error(fmt::format("its part '{}' has the wrong size", part.name));
+    }
+    input.setFrameBuffer(part.frame_buffer());
+    input.readPixels(window.min.y, window.max.y);
+    if (manifest.at("checksums").at(part.name) != checksum_of(part.bytes)) {
+        throw Error(fmt::format("its part '{}' fails its checksum", part.name));
+    }
+}
+
+Blobs read_blobs(Imf::MultiPartInputFile& file, int number, const std::string& name, const json& manifest) {
+    std::string bytes;
+    for (const json& entry : manifest.at(name)) bytes.append(entry.at("size").get<size_t>(), '\0');
+    read_part(file, number, bytes_part(name, bytes), manifest);
+    Blobs blobs;
+    for (size_t offset = 0; const json& entry : manifest.at(name)) {
+        offset += (blobs[percent_decoded(entry.at("name").get<std::string>())] = bytes.substr(offset, entry.at("size"))).size();
+    }
+    return blobs;
+}
+
+json read_manifest(const Imf::Header& header, const Path& path) {
+    const auto* text = header.findTypedAttribute<Imf::StringAttribute>(manifest_attribute);
+    const auto* checksum = header.findTypedAttribute<Imf::StringAttribute>(checksum_attribute);
+    if (text == nullptr || checksum == nullptr) throw Error("it has no manifest");
+    if (checksum->value() != checksum_of(text->value())) throw Error("its manifest fails its checksum");
+    json manifest = json::parse(text->value());
+    if (manifest.at("format") > checkpoint_format) {
+        throw InputError(fmt::format("'{}' has format {}, and this program reads up to {}; use a later Nightlight", path.string(),
+                                     manifest.at("format").dump(), checkpoint_format));
+    }
+    return manifest;
+}
+
+Checkpoint read_whole(std::ifstream& stream, const Path& path) {
+    Imf::StdIFStream input(stream, path.filename().c_str());
+    Imf::MultiPartInputFile file(input, 0, false);
+    const json manifest = read_manifest(file.header(0), path);
+    const Record record = manifest.at("record");
+    AccumulationBuffer film(record.fingerprint.resolution, record.fingerprint.window);
+    film.weights() = manifest.at("weights");
+    read_part(file, 0, sums_part(film), manifest);
+    return {record, std::move(film), read_blobs(file, 1, "learned", manifest),
+            InputFiles(record.scene, read_blobs(file, 2, "inputs", manifest))};
+}
+
+}  // namespace
+
+CheckpointInfo Checkpoint::info() const {
+    const Fingerprint& print = record.fingerprint;
+    return {record.scene,       print.mode,     print.resolution, print.window,
+            record.stream.seed, record.version, print.revision == rendering_revision, statistics()};
+}
+
+Notes Checkpoint::notes() const {
+    return {{"nightlight:passes", std::to_string(record.passes.size())},
+            {"nightlight:seconds", fmt::format("{:.3f}", record.seconds)},
+            {"nightlight:seed", std::to_string(record.stream.seed)},
+            {"nightlight:scene", record.scene.filename().string()},
+            {"nightlight:version", record.version},
+            {"nightlight:fingerprint", record.fingerprint.digest()}};
+}
+
+void encode_checkpoint(const Checkpoint& checkpoint, std::ofstream& stream) {
+    json manifest{{"format", checkpoint_format}, {"record", checkpoint.record}, {"weights", checkpoint.film.weights()}};
+    std::string learned = join(checkpoint.learned, manifest["learned"]);
+    std::string inputs = join(checkpoint.inputs.contents(), manifest["inputs"]);
+    const std::array parts{sums_part(checkpoint.film), bytes_part("learned", learned), bytes_part("inputs", inputs)};
+    std::vector<Imf::Header> headers;
+    for (const Part& part : parts) {
+        manifest["checksums"][part.name] = checksum_of(part.bytes);
+        headers.push_back(part.header(checkpoint.film.resolution(), checkpoint.notes()));
+    }
+    headers[0].insert(manifest_attribute, Imf::StringAttribute(manifest.dump()));
+    headers[0].insert(checksum_attribute, Imf::StringAttribute(checksum_of(manifest.dump())));
+
+    Imf::StdOFStream output(stream, "checkpoint");
+    Imf::MultiPartOutputFile file(output, headers.data(), static_cast<int>(headers.size()), false, 0);
+    for (int number = 0; const Part& part : parts) {
+        Imf::OutputPart writer(file, number++);
+        writer.setFrameBuffer(part.frame_buffer());
+        writer.writePixels(part.window.height());
+    }
+}
+
+Checkpoint decode_checkpoint(const Path& path) {
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream) {
+        const int cause = errno;
+        const std::string message = fmt::format("cannot read '{}': {}", path.string(), std::generic_category().message(cause));
+        if (cause == ENOENT) throw DamagedCheckpoint(message);
+        throw InputError(message);
+    }
+    try {
+        return read_whole(stream, path);
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw;
+    } catch (const std::exception& error) {
+        throw DamagedCheckpoint(fmt::format("'{}' is damaged, or not a checkpoint: {}", path.string(),
+                                            stream.eof() ? "it is cut short" : percent_encoded(error.what())));
+    }
+}
+
+}  // namespace nightlight

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "film/accumulation_buffer.hpp"
+#include "film/blobs.hpp"
+#include "film/record.hpp"
+#include "nightlight/checkpoints.hpp"
+#include "nightlight/error.hpp"
+
+/// The `.acc` file format, which docs/checkpoints.md describes.
+namespace nightlight {
+
+inline constexpr int checkpoint_format = 1;
+
+/// The whole state of a render.
+struct Checkpoint {
+    Record record;
+    AccumulationBuffer film;
+    Blobs learned;
+    InputFiles inputs;
+
+    Statistics statistics() const { return {record.passes.size(), record.seconds, record.counters, film.noise()}; }
+    CheckpointInfo info() const;
+    /// What every EXR and PNG says about where it came from.
+    Notes notes() const;
+};
+
+/// The file is missing, cut short or altered, as opposed to sound but from a later program.
+class DamagedCheckpoint : public InputError {
+public:
+    using InputError::InputError;
+};
+
+void encode_checkpoint(const Checkpoint& checkpoint, std::ofstream& stream);
+
+/// Reads one file, and verifies every checksum.
+Checkpoint decode_checkpoint(const Path& path);
+
+}  // namespace nightlight

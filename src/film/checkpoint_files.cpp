@@ -1,0 +1,108 @@
+#include "film/checkpoint_files.hpp"
+
+#include <fmt/format.h>
+
+namespace nightlight {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path previous_of(const Path& path) { return tagged(resolved(path), "prev"); }
+
+Checkpoint open_or_fall_back(const Path& path, const Messages& say, bool& fell_back) {
+    try {
+        return decode_checkpoint(path);
+    } catch (const DamagedCheckpoint& damage) {
+        if (!fs::exists(previous_of(path))) throw;
+        try {
+            Checkpoint previous = decode_checkpoint(previous_of(path));
+            say(fmt::format("{}; falling back to the previous checkpoint, '{}'", damage.what(), previous_of(path).string()));
+            fell_back = true;
+            return previous;
+        } catch (const DamagedCheckpoint& more_damage) {
+            throw DamagedCheckpoint(fmt::format("{}; and {}", damage.what(), more_damage.what()));
+        }
+    }
+}
+
+Path checked_name(Path path) {
+    if (extension_of(path) != ".acc") throw InputError(fmt::format("a checkpoint's name must end in .acc, unlike '{}'", path.string()));
+    return path;
+}
+
+bool is_short_and_idle(const Path& checkpoint) {
+    try {
+        const FileLock idle(checkpoint);
+        return decode_checkpoint(checkpoint).record.seconds < long_render_seconds;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+Checkpoint open_checkpoint(const Path& path, const Messages& say) {
+    bool fell_back = false;
+    return open_or_fall_back(path, say, fell_back);
+}
+
+CheckpointFiles::CheckpointFiles(Path path, Messages say) : path_(checked_name(std::move(path))), say_(std::move(say)), lock_(path_) {
+    require_writable(path_);
+}
+
+bool CheckpointFiles::exists() const { return fs::exists(path_) || fs::exists(previous_of(path_)); }
+
+Checkpoint CheckpointFiles::open() {
+    bool fell_back = false;
+    Checkpoint checkpoint = open_or_fall_back(path_, say_, fell_back);
+    if (fell_back) {
+        const Path file = resolved(path_);
+        if (fs::exists(file)) say_(fmt::format("the damaged file is kept as '{}'", set_aside(file, "damaged").string()));
+        fs::rename(previous_of(file), file);
+    }
+    return checkpoint;
+}
+
+/// A free name among the drafts, or else the oldest. Empty if the user has since made more of that one.
+Path CheckpointFiles::draft_name() const {
+    constexpr int draft_count = 5;
+    Path oldest;
+    for (int number = 1; number <= draft_count; ++number) {
+        Path name = tagged(resolved(path_), fmt::format("draft-{}", number));
+        if (!fs::exists(name)) return name;
+        if (oldest.empty() || fs::last_write_time(name) < fs::last_write_time(oldest)) oldest = name;
+    }
+    return is_short_and_idle(oldest) ? oldest : Path();
+}
+
+void CheckpointFiles::retire(std::optional<double> its_seconds) {
+    const Path file = resolved(path_), previous = previous_of(file);
+    if (its_seconds) {
+        fs::remove(previous);
+    } else if (fs::exists(previous)) {
+        say_(fmt::format("the old previous checkpoint is kept as '{}'", set_aside(previous, "old").string()));
+    }
+    if (!fs::exists(file)) return;
+    Path kept = its_seconds && *its_seconds < long_render_seconds ? draft_name() : Path();
+    if (kept.empty()) {
+        kept = set_aside(file, "old");
+    } else {
+        fs::rename(file, kept);
+    }
+    say_(fmt::format("the old checkpoint is kept as '{}'", kept.string()));
+}
+
+void CheckpointFiles::save(const Checkpoint& checkpoint) {
+    PendingFile pending(path_, [&](std::ofstream& stream) { encode_checkpoint(checkpoint, stream); });
+    const Path file = resolved(path_), previous = previous_of(file);
+    if (fs::exists(file)) {
+        // A second link keeps the file in place for readers. Not every file system has links.
+        fs::remove(previous);
+        std::error_code no_link;
+        fs::create_hard_link(file, previous, no_link);
+        if (no_link) fs::rename(file, previous);
+    }
+    pending.commit();
+}
+
+}  // namespace nightlight

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/file_lock.hpp"
+#include "film/checkpoint.hpp"
+#include "nightlight/checkpoints.hpp"
+
+namespace nightlight {
+
+/// Reads `ring.acc`, or if that is damaged or missing, `ring.prev.acc`, and says so.
+Checkpoint open_checkpoint(const Path& path, const Messages& say);
+
+/// The right to write a checkpoint and its previous one. No step ever leaves less than one sound file.
+class CheckpointFiles {
+public:
+    CheckpointFiles(Path path, Messages say);
+
+    const Path& path() const { return path_; }
+    bool exists() const;
+
+    /// Like `open_checkpoint`. A damaged file is set aside, so that it never displaces the sound one.
+    Checkpoint open();
+    /// Makes room for another render, and keeps the old one under another name. Short work goes into
+    /// one of a few files that are reused; long or unknown work never does.
+    void retire(std::optional<double> its_seconds);
+    void save(const Checkpoint& checkpoint);
+
+private:
+    Path draft_name() const;
+
+    Path path_;
+    Messages say_;
+    FileLock lock_;
+};
+
+}  // namespace nightlight

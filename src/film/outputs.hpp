@@ -1,0 +1,18 @@
+#pragma once
+
+#include "film/checkpoint.hpp"
+#include "nightlight/checkpoints.hpp"
+
+namespace nightlight {
+
+/// Refuses a file that cannot be written, or that is one of the scene's inputs.
+void require_safe_to_write(const Path& path, const InputFiles& inputs);
+
+/// The same for an image, whose extension must name a format too.
+void require_usable_output(const Path& path, const Checkpoint& render);
+
+/// Writes the render's picture to a file, whole or not at all. The picture of a different long render
+/// that lies there is kept under another name.
+void write_output(const Path& path, const Image& picture, const Checkpoint& render, const Messages& say);
+
+}  // namespace nightlight

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "base/input_files.hpp"
+#include "film/pass_set.hpp"
+#include "nightlight/image.hpp"
+#include "nightlight/mode.hpp"
+#include "nightlight/statistics.hpp"
+
+namespace nightlight {
+
+/// Raise this whenever a change to the code changes what some scene converges to.
+inline constexpr int rendering_revision = 1;
+
+/// From this much rendering on, work is never replaced unless the user says so.
+inline constexpr double long_render_seconds = 120;
+
+/// All that decides which picture a render converges to. Only sums with one fingerprint may be added.
+struct Fingerprint {
+    int revision = rendering_revision;
+    Mode mode = Mode::photon;
+    Resolution resolution;
+    Window window;
+    std::optional<int> max_depth;
+    double radius_scale = 1;
+    /// Checksums: of the scene file, whose name may change, and of the files that it names.
+    std::string scene_checksum;
+    std::map<std::string, std::string> file_checksums;
+
+    void set_inputs(const InputFiles& files);
+    std::string digest() const;
+};
+
+/// Each way in which `now` differs from `before`, in words.
+std::vector<std::string> differences(const Fingerprint& before, const Fingerprint& now, const Path& scene);
+
+/// Where a checkpoint was saved.
+struct Home {
+    std::string host;
+    Path path;
+
+    static Home of(const Path& checkpoint);
+    friend bool operator==(const Home&, const Home&) = default;
+};
+
+/// What a checkpoint says about its sums.
+struct Record {
+    Fingerprint fingerprint;
+    Path scene;
+    /// Of the program that saved it.
+    std::string version = NIGHTLIGHT_VERSION;
+    PassSet passes;
+    double seconds = 0;
+    Counters counters;
+
+    /// How the render goes on, if it is resumed at home.
+    Stream stream;
+    uint64_t next_pass = 0;
+    Home home;
+    std::vector<Path> outputs;
+    uint64_t hitbuffer_bytes = 0;
+};
+
+/// XXH3, 64 bits, in hexadecimal.
+std::string checksum_of(std::string_view bytes);
+
+/// JSON holds only Unicode, but a file name may be any bytes.
+std::string percent_encoded(std::string_view bytes);
+std::string percent_decoded(std::string_view text);
+
+void to_json(nlohmann::json& to, const Record& record);
+void from_json(const nlohmann::json& from, Record& record);
+
+}  // namespace nightlight

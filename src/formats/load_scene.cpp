@@ -1,0 +1,15 @@
+#include "formats/load_scene.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/pbrt/pbrt.hpp"
+#include "nightlight/error.hpp"
+
+namespace nightlight {
+
+SceneDescription load_scene(InputFiles& files) {
+    if (extension_of(files.scene()) == ".pbrt") return load_pbrt(files);
+    throw InputError(fmt::format("'{}' is not a kind of scene that can be read; the name must end in .pbrt", files.scene().string()));
+}
+
+}  // namespace nightlight

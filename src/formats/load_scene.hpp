@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/input_files.hpp"
+#include "scene/description.hpp"
+
+namespace nightlight {
+
+/// Reads the scene with the front end that its extension names.
+SceneDescription load_scene(InputFiles& files);
+
+}  // namespace nightlight

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "geometry/shapes.hpp"
+
+namespace nightlight {
+
+/// Reads a PLY file, as text or binary of either byte order. Polygons become fans of triangles.
+/// `path` names the file in errors.
+Mesh decode_ply(const std::string& bytes, const std::string& path);
+
+}  // namespace nightlight

@@ -1,0 +1,84 @@
+#include "formats/ply/reader.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <iterator>
+#include <sstream>
+
+#include "base/text.hpp"
+#include "nightlight/error.hpp"
+
+namespace nightlight::ply {
+
+Reader::Reader(std::string_view bytes, std::string path) : rest_(without_byte_order_mark(bytes)), path_(std::move(path)) {
+    if (!rest_.starts_with("ply")) fail("is not a PLY file");
+    next_header_line();
+    std::string format;
+    for (auto words = next_header_line(); words[0] != "end_header"; words = next_header_line()) {
+        const bool is_property = words[0] == "property" && !elements_.empty();
+        if (words[0] == "format" && words.size() == 3) {
+            format = words[1];
+        } else if (words[0] == "element" && words.size() == 3 && parse_number<size_t>(words[2])) {
+            elements_.push_back({words[1], parse_number<size_t>(words[2]).value_or(0), {}});
+        } else if (is_property && words.size() == 3) {
+            elements_.back().properties.push_back({words[2], type_named(words[1])});
+        } else if (is_property && words.size() == 5 && words[1] == "list") {
+            elements_.back().properties.push_back({words[4], type_named(words[3]), true, type_named(words[2])});
+        } else if (words[0] != "comment" && words[0] != "obj_info") {
+            fail("has a header line that makes no sense: " + quoted_text(fmt::format("{}", fmt::join(words, " "))));
+        }
+    }
+    is_text_ = format == "ascii";
+    const bool is_big = format == "binary_big_endian";
+    if (!is_text_ && !is_big && format != "binary_little_endian") fail("has the unknown format " + quoted_text(format));
+    swaps_bytes_ = is_big != (std::endian::native == std::endian::big);
+}
+
+void Reader::fail(const std::string& problem) const { throw InputError(fmt::format("'{}' {}", path_, problem)); }
+
+/// The words of the next line that has any.
+std::vector<std::string> Reader::next_header_line() {
+    std::vector<std::string> words;
+    while (words.empty()) {
+        const size_t end = rest_.find('\n');
+        if (end == std::string_view::npos) fail("is truncated: its header has no end");
+        std::istringstream line{std::string(rest_.substr(0, end))};
+        words.assign(std::istream_iterator<std::string>(line), {});
+        rest_.remove_prefix(end + 1);
+    }
+    return words;
+}
+
+Type Reader::type_named(const std::string& name) const {
+    constexpr std::array<std::string_view, 16> names{"char", "int8",  "uchar", "uint8",  "short", "int16",   "ushort", "uint16",
+                                                     "int",  "int32", "uint",  "uint32", "float", "float32", "double", "float64"};
+    const auto* found = std::ranges::find(names, name);
+    if (found == names.end()) fail("has the unknown type " + quoted_text(name));
+    return static_cast<Type>((found - names.begin()) / 2);
+}
+
+double Reader::next_word() {
+    const auto is_space = [](unsigned char c) { return c <= ' '; };
+    const auto* first = std::ranges::find_if_not(rest_, is_space);
+    const std::string_view word(first, std::find_if(first, rest_.end(), is_space));
+    if (word.empty()) fail_truncated();
+    rest_ = {word.end(), rest_.end()};
+    const auto value = parse_number<double>(word);
+    if (!value) fail(fmt::format("has {} where a number belongs", quoted_text(word)));
+    return *value;
+}
+
+size_t Reader::next_count(const Property& list) {
+    const double count = next(list.count_type);
+    if (!(count >= 0) || count != std::floor(count)) fail(fmt::format("has a list of length {}", count));
+    if (count > static_cast<double>(rest_.size())) fail_truncated();
+    return static_cast<size_t>(count);
+}
+
+void Reader::skip(const Property& property) {
+    for (size_t left = property.is_list ? next_count(property) : 1; left > 0; --left) next(property.type);
+}
+
+}  // namespace nightlight::ply

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "geometry/shapes.hpp"
+#include "geometry/surface.hpp"
+
+namespace nightlight {
+
+/// A mesh in world space.
+class PlacedMesh {
+public:
+    PlacedMesh(Mesh mesh, const Transform& to_world, bool inside_out);
+
+    const Mesh& mesh() const { return mesh_; }
+    Bounds bounds() const;
+    float area(uint32_t triangle) const;
+
+    SurfacePoint point(uint32_t triangle, Vec2 weights) const {
+        const auto [a, b, c] = mesh_.triangles[triangle];
+        const Vec3 corner = mesh_.positions[a];
+        const Vec3 edge_b = mesh_.positions[b] - corner, edge_c = mesh_.positions[c] - corner;
+        SurfacePoint point;
+        point.position = corner + edge_b * weights.x + edge_c * weights.y;
+        point.normal = faces_[triangle].normal;
+        point.shading_normal = point.normal;
+        point.clearance = faces_[triangle].clearance + 0.5F * rounding_margin * largest(absolute(point.position));
+        point.triangle = triangle;
+        point.weights = weights;
+        if (!mesh_.normals.empty()) {
+            const Vec3 smooth = interpolate(mesh_.normals, triangle, weights);
+            if (length_squared(smooth) > 1e-12F) {
+                point.shading_normal = normalized(smooth);
+                point.normal = facing(point.normal, smooth);
+            }
+        }
+        return point;
+    }
+
+    Vec2 uv(const SurfacePoint& point) const;
+    /// The direction in which u grows; not of unit length.
+    Vec3 tangent(const SurfacePoint& point) const;
+
+private:
+    template <class Value>
+    Value interpolate(const std::vector<Value>& values, uint32_t triangle, Vec2 weights) const {
+        const auto [a, b, c] = mesh_.triangles[triangle];
+        return values[a] * (1 - weights.x - weights.y) + values[b] * weights.x + values[c] * weights.y;
+    }
+
+    struct Face {
+        Vec3 normal;
+        float clearance;
+    };
+
+    void prepare_faces(bool flipped);
+
+    Mesh mesh_;
+    std::vector<Face> faces_;
+};
+
+}  // namespace nightlight

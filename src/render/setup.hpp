@@ -1,0 +1,24 @@
+#pragma once
+
+#include "film/checkpoint.hpp"
+#include "nightlight/render.hpp"
+#include "transport/integrator.hpp"
+
+/// Turns the options of a render into its settings, and refuses those that cannot work.
+namespace nightlight {
+
+/// In the current folder. A mode, crop or shard shows in the names, so that such renders stay apart.
+std::vector<Path> default_outputs(const Path& scene, const PictureOptions& picture);
+
+/// What is not given comes from `earlier` if that is of the same scene file, and else from the scene.
+Fingerprint settle_picture(const PictureOptions& picture, const SceneDescription& scene, const InputFiles& inputs,
+                           const Fingerprint* earlier);
+
+IntegratorSettings integrator_settings(const Fingerprint& picture, uint64_t hitbuffer_bytes);
+
+/// `bytes_held` is the part of the need that the process has in hand already.
+void require_memory(const IntegratorSettings& settings, const InputFiles& inputs, uint64_t bytes_held);
+
+void require_usable_files(const RunOptions& run, const Checkpoint& render);
+
+}  // namespace nightlight

@@ -1,0 +1,88 @@
+#include "shading/bsdf.hpp"
+
+#include "shading/fresnel.hpp"
+
+namespace nightlight {
+namespace {
+
+constexpr Vec3 up{0, 0, 1};
+constexpr float grazing = 1e-7F;
+
+Vec3 reflect(Vec3 direction, Vec3 facet) { return facet * (2 * dot(direction, facet)) - direction; }
+
+Vec3 refract(Vec3 direction, Vec3 facet, float eta) {
+    const Vec3 near_side = facing(facet, direction);
+    const float cosine = dot(direction, near_side);
+    return near_side * (cosine / eta - refracted_cosine(cosine, eta)) - direction / eta;
+}
+
+/// Completes a result by way of one facet (Walter et al. 2007). `share` and `reverse_share` are what
+/// the facet's density is multiplied by, apart from masking and the cosine of the given direction.
+void scatter_by_facet(const Microfacets& facets, Vec3 back, Vec3 facet, float share, float reverse_share,
+                      Scatter& result) {
+    const float density = facets.density(facet);
+    const float hidden_back = facets.hidden(back), hidden_onward = facets.hidden(result.onward);
+    const float unmasked = density * share / std::abs(back.z);
+    result.pdf = unmasked / (1 + hidden_back);
+    result.reverse_pdf = density * reverse_share / (std::abs(result.onward.z) * (1 + hidden_onward));
+    result.value *= unmasked / (1 + hidden_back + hidden_onward);
+}
+
+template <class Rough>
+bool weigh_sample(const Rough& bsdf, Vec3 back, Vec3 onward, Scatter& result) {
+    if (!bsdf.evaluate(back, onward, result)) return false;
+    result.value *= 1 / result.pdf;
+    return true;
+}
+
+}  // namespace
+
+bool Conductor::evaluate(Vec3 back, Vec3 onward, Scatter& result) const {
+    if (!(back.z * onward.z > square(grazing))) return false;
+    const Vec3 facet = facing(normalized(back + onward), up);
+    result = {onward, conductor_reflectance(abs_dot(back, facet), eta, k), 0, 0, 1};
+    scatter_by_facet(facets, back, facet, 0.25F, 0.25F, result);
+    return result.pdf > 0;
+}
+
+bool Conductor::sample(Vec3 back, BsdfRandom random, Scatter& result) const {
+    if (facets.is_smooth()) {
+        result = {reflect(back, up), conductor_reflectance(std::abs(back.z), eta, k), 1, 1, 1};
+        return back.z != 0;
+    }
+    return weigh_sample(*this, back, reflect(back, facets.sample_visible(back, random.direction)), result);
+}
+
+bool Dielectric::evaluate(Vec3 back, Vec3 onward, Scatter& result) const {
+    if (!(std::abs(back.z * onward.z) > square(grazing))) return false;
+    const float eta_across = back.z > 0 ? eta : 1 / eta;
+    const bool reflects = back.z * onward.z > 0;
+    const float eta_onward = reflects ? 1 : eta_across;
+    const Vec3 facet = facing(normalized(back + onward * eta_onward), up);
+    const float cos_back = dot(back, facet), cos_onward = dot(onward, facet);
+    if (!(cos_back * back.z > 0 && cos_onward * onward.z > 0)) return false;
+
+    const float reflectance = dielectric_reflectance(std::abs(cos_back), eta_across);
+    const float reverse_share = reflects ? 0.25F * reflectance
+                                         : (1 - reflectance) * std::abs(cos_back * cos_onward) /
+                                               square(cos_back + eta_onward * cos_onward);
+    result = {onward, 1, 0, 0, eta_onward};
+    scatter_by_facet(facets, back, facet, reverse_share * square(eta_onward), reverse_share, result);
+    return result.pdf > 0;
+}
+
+bool Dielectric::sample(Vec3 back, BsdfRandom random, Scatter& result) const {
+    const float eta_across = back.z > 0 ? eta : 1 / eta;
+    const Vec3 facet = facets.is_smooth() ? up : facets.sample_visible(back, random.direction);
+    const bool reflects = random.lobe < dielectric_reflectance(abs_dot(back, facet), eta_across);
+    const Vec3 onward = reflects ? reflect(back, facet) : refract(back, facet, eta_across);
+    if (!(back.z * onward.z * (reflects ? 1.0F : -1.0F) > 0)) return false;
+    if (!facets.is_smooth()) return weigh_sample(*this, back, onward, result);
+
+    // The limit of the rough pdfs: each goes with the etendue on the side that it leaves.
+    const float eta_onward = reflects ? 1 : eta_across;
+    result = {onward, 1, std::abs(onward.z) * square(eta_onward), std::abs(back.z), eta_onward};
+    return true;
+}
+
+}  // namespace nightlight

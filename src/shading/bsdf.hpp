@@ -1,0 +1,70 @@
+#pragma once
+
+#include <variant>
+
+#include "shading/microfacet.hpp"
+#include "spectrum/spectrum.hpp"
+
+/// Directions are in the shading frame and point away from the surface: `back` along the path that
+/// arrived, `onward` to its next vertex. Values carry power, as for a light path. `Surface` adds
+/// what a camera path needs beyond that.
+namespace nightlight {
+
+struct Scatter {
+    Vec3 onward;
+    /// From `evaluate`, the BSDF times |onward.z|. From `sample`, that divided by `pdf`.
+    Spectrum value;
+    /// Per solid angle, of choosing `onward` given `back`, and the other way round. At a smooth
+    /// surface both are infinite, and only their ratio has a meaning.
+    float pdf, reverse_pdf;
+    /// The index of refraction on the onward side over that on the back side.
+    float eta;
+};
+
+struct BsdfRandom {
+    Vec2 direction;
+    float lobe;
+};
+
+// `evaluate` and `sample` return false when no light goes that way, and then leave `result` undefined.
+
+struct Diffuse {
+    Spectrum reflectance;
+
+    bool evaluate(Vec3 back, Vec3 onward, Scatter& result) const {
+        const float pdf = std::abs(onward.z) * (1 / pi);
+        result = {onward, reflectance * pdf, pdf, std::abs(back.z) * (1 / pi), 1};
+        return back.z * onward.z > 0;
+    }
+
+    bool sample(Vec3 back, BsdfRandom random, Scatter& result) const {
+        Vec3 onward = sample_cosine_hemisphere(random.direction);
+        const float pdf = onward.z * (1 / pi);
+        onward.z = std::copysign(onward.z, back.z);
+        result = {onward, reflectance, pdf, std::abs(back.z) * (1 / pi), 1};
+        return pdf > 0;
+    }
+};
+
+struct Conductor {
+    Spectrum eta, k;
+    Microfacets facets;
+
+    /// Only for a rough surface.
+    bool evaluate(Vec3 back, Vec3 onward, Scatter& result) const;
+    bool sample(Vec3 back, BsdfRandom random, Scatter& result) const;
+};
+
+struct Dielectric {
+    /// The index below the surface over the index above.
+    float eta;
+    Microfacets facets;
+
+    /// Only for a rough surface.
+    bool evaluate(Vec3 back, Vec3 onward, Scatter& result) const;
+    bool sample(Vec3 back, BsdfRandom random, Scatter& result) const;
+};
+
+using Bsdf = std::variant<Diffuse, Conductor, Dielectric>;
+
+}  // namespace nightlight

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "math/vector.hpp"
+#include "spectrum/spectrum.hpp"
+
+/// Reflectance for unpolarised light. `cosine` is positive, and `eta` is the index beyond the surface
+/// over the index before it.
+namespace nightlight {
+
+/// Zero under total internal reflection.
+inline float refracted_cosine(float cosine, float eta) { return safe_sqrt(1 - (1 - square(cosine)) / square(eta)); }
+
+inline float dielectric_reflectance(float cosine, float eta) {
+    const float beyond = refracted_cosine(cosine, eta);
+    if (beyond == 0) return 1;
+    const float parallel = (eta * cosine - beyond) / (eta * cosine + beyond);
+    const float perpendicular = (cosine - eta * beyond) / (cosine + eta * beyond);
+    return 0.5F * (square(parallel) + square(perpendicular));
+}
+
+/// For the complex index eta + i k, in real arithmetic.
+inline Spectrum conductor_reflectance(float cosine, const Spectrum& eta, const Spectrum& k) {
+    const float cos2 = square(cosine), sin2 = 1 - cos2;
+    const Spectrum real = eta * eta - k * k - sin2;
+    const Spectrum modulus = safe_sqrt(square(real) + 4 * square(eta * k));
+    const Spectrum cross_term = safe_sqrt(2 * (modulus + real)) * cosine;
+    const Spectrum perpendicular = (modulus + cos2 - cross_term) / (modulus + cos2 + cross_term);
+    const Spectrum even = modulus * cos2 + (square(sin2) + 1e-30F);
+    return 0.5F * perpendicular * (1 + (even - cross_term * sin2) / (even + cross_term * sin2));
+}
+
+}  // namespace nightlight

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "geometry/geometry.hpp"
+#include "math/distribution.hpp"
+#include "shading/light_ray.hpp"
+#include "shading/palette.hpp"
+
+/// Lights inside the scene. light_ray.hpp has their common contract.
+namespace nightlight {
+
+/// Shines about its z axis, fading from `full_degrees` to `cutoff_degrees`: all round by default.
+struct PointEmitter {
+    CurveId intensity;
+    Transform to_world;
+    double full_degrees = 180, cutoff_degrees = 180;
+};
+
+struct SurfaceEmitter {
+    CurveId radiance;
+    bool two_sided = false;
+    /// If positive, the radiance is multiplied by this over pi times the emitting area.
+    double power = 0;
+};
+
+class PointLight {
+public:
+    explicit PointLight(const PointEmitter& emitter);
+
+    bool sample_toward(Vec3 receiver, Vec2 random, LightRay& ray) const;
+    float pdf_toward(Vec3 receiver, const LightRay& /*ray*/) const { return length_squared(receiver - position_); }
+    bool emit(Vec2 aim, Vec2 random, LightRay& ray) const;
+    Vec2 aim_of(const LightRay& ray) const;
+    float ray_density(const LightRay& ray) const;
+    Spectrum radiance(const LightRay& ray, const Palette& palette) const;
+    double extent() const { return pi * (full_height_ + cutoff_height_); }
+
+    CurveId curve;
+
+private:
+    Vec3 position_;
+    DirectionMap directions_;
+    // 1 - cos of the two angles.
+    float full_height_, cutoff_height_;
+};
+
+/// A whole sphere that shines outward. Only the side that faces a ray is ever sampled.
+class BallLight {
+public:
+    BallLight(const SurfaceEmitter& emitter, Ball ball);
+
+    bool sample_toward(Vec3 receiver, Vec2 random, LightRay& ray) const;
+    float pdf_toward(Vec3 receiver, const LightRay& ray) const;
+    bool emit(Vec2 aim, Vec2 random, LightRay& ray) const;
+    static Vec2 aim_of(const LightRay& ray);
+    float ray_density(const LightRay& /*ray*/) const { return 1 / square(2 * pi * ball_.radius); }
+    Spectrum radiance(const LightRay& ray, const Palette& palette) const {
+        return palette[curve] * (dot(ray.normal, ray.direction) > 0 ? scale_ : 0);
+    }
+    double extent() const { return scale_ * square(2.0 * pi * ball_.radius); }
+
+    static LightRay ray_from(const SurfacePoint& point, Vec3 direction) { return {point.position, direction, point.normal}; }
+
+    CurveId curve;
+
+private:
+    float cone_height(Vec3 receiver) const;
+    Vec3 start_at(Vec3 normal) const;
+
+    Ball ball_;
+    float scale_;
+};
+
+/// Any other shape, sampled by area.
+class ShapeLight {
+public:
+    /// `shape` must outlive the light, and have an area.
+    ShapeLight(const SurfaceEmitter& emitter, const PlacedShape& shape);
+
+    bool sample_toward(Vec3 receiver, Vec2 random, LightRay& ray) const;
+    static float pdf_toward(Vec3 receiver, const LightRay& ray) {
+        return ray.pdf_area * length_squared(receiver - ray.start) / abs_dot(ray.normal, ray.direction);
+    }
+    bool emit(Vec2 aim, Vec2 random, LightRay& ray) const;
+    Vec2 aim_of(const LightRay& ray) const;
+    float ray_density(const LightRay& ray) const { return ray.pdf_area / (two_sided_ ? 2 * pi : pi); }
+    Spectrum radiance(const LightRay& ray, const Palette& palette) const {
+        return palette[curve] * (two_sided_ || dot(ray.normal, ray.direction) > 0 ? scale_ : 0);
+    }
+    double extent() const { return scale_ * area_ * (two_sided_ ? 2 * pi : pi); }
+
+    LightRay ray_from(const SurfacePoint& point, Vec3 direction) const;
+
+    CurveId curve;
+
+private:
+    SurfacePoint sample_point(Vec2 random) const;
+
+    const PlacedShape* shape_;
+    std::vector<float> areas_;
+    Distribution triangles_;
+    double area_;
+    float scale_;
+    bool two_sided_;
+};
+
+}  // namespace nightlight

@@ -1,0 +1,50 @@
+#include "spectrum/colour.hpp"
+
+#include "math/transform.hpp"
+#include "spectrum/tables.hpp"
+
+namespace nightlight {
+namespace {
+
+/// Built on our own table of D65, so that white light comes out with exactly equal parts.
+Transform make_xyz_to_rgb() {
+    const auto primary = [](double x, double y) { return Vec3d{x, y, 1 - x - y}; };
+    const Transform primaries{primary(0.64, 0.33), primary(0.30, 0.60), primary(0.15, 0.06), {}};
+    return (primaries * scaling(primaries.inverse().vector(xyz_of(white_light())))).inverse();
+}
+
+}  // namespace
+
+Vec3d observer_at(float nm) {
+    static const Curve& x = observer_table().at("x");
+    static const Curve& y = observer_table().at("y");
+    static const Curve& z = observer_table().at("z");
+    return {x(nm), y(nm), z(nm)};
+}
+
+Vec3d xyz_to_rgb(Vec3d xyz) {
+    static const Transform matrix = make_xyz_to_rgb();
+    return matrix.vector(xyz);
+}
+
+Vec3d xyz_of(const Curve& emission) {
+    Vec3d total;
+    for (int step = shortest_nm; step < longest_nm; ++step) {
+        const auto nm = static_cast<float>(step);
+        total += observer_at(nm + 0.5F) * emission.integral(nm, nm + 1);
+    }
+    return total;
+}
+
+const Curve& white_light() {
+    static const Curve& d65 = illuminant_table().at("D65");
+    static const Curve white = d65.scaled(1 / luminance_of(d65));
+    return white;
+}
+
+float encode_srgb(float linear) {
+    linear = std::clamp(linear, 0.0F, 1.0F);
+    return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
+}
+
+}  // namespace nightlight

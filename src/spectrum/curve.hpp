@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+namespace nightlight {
+
+inline constexpr int shortest_nm = 360;
+inline constexpr int longest_nm = 830;
+
+/// A function of wavelength: straight lines between knots, and zero outside them.
+class Curve {
+public:
+    struct Knot {
+        float nm, value;
+    };
+
+    /// Wavelengths must rise.
+    explicit Curve(std::vector<Knot> knots) : knots_(std::move(knots)) {}
+    static Curve constant(float value) { return Curve({{shortest_nm, value}, {longest_nm, value}}); }
+    /// With a knot at each visible nanometre.
+    static Curve tabulate(const std::function<double(double nm)>& function);
+
+    float operator()(float nm) const;
+    /// Exact, however narrow the curve's features are.
+    double integral(float from_nm, float to_nm) const;
+    bool is_constant() const;
+    Curve scaled(double factor) const;
+
+private:
+    std::vector<Knot> knots_;
+};
+
+/// Planck's law, with its largest visible value at 1.
+Curve blackbody(double kelvin);
+
+}  // namespace nightlight

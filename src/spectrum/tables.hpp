@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "spectrum/curve.hpp"
+
+/// Measured spectra that are built into the program. data/README.md has their sources.
+namespace nightlight {
+
+using CurveTable = std::map<std::string, Curve>;
+
+/// The CIE 1931 2-degree observer: `x`, `y` and `z`.
+const CurveTable& observer_table();
+/// `A`, `D50`, `D65`, `F1` to `F12`, `acesD60`.
+const CurveTable& illuminant_table();
+/// The complex index of refraction: `Au-eta`, `Au-k` and so on.
+const CurveTable& metal_table();
+/// The index of refraction, by Schott's name: `N-BK7` and so on.
+const CurveTable& glass_table();
+
+}  // namespace nightlight

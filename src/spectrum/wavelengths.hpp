@@ -1,0 +1,34 @@
+#pragma once
+
+#include "math/distribution.hpp"
+#include "spectrum/colour.hpp"
+#include "spectrum/spectrum.hpp"
+
+namespace nightlight {
+
+/// The wavelengths that all paths of a pass share.
+struct Wavelengths {
+    Spectrum nm;
+    /// What a unit of radiance in each lane adds to the pass's estimate of a colour.
+    Spectrum red, green, blue;
+
+    Rgb to_rgb(const Spectrum& radiance) const {
+        return {sum(radiance * red), sum(radiance * green), sum(radiance * blue)};
+    }
+    Spectrum evaluate(const Curve& curve) const;
+};
+
+/// Draws wavelengths by emission times the observer's x + y + z. Every light has an equal share,
+/// so a dim lamp is not starved beside a bright, narrow one.
+class WavelengthSampler {
+public:
+    explicit WavelengthSampler(const std::vector<const Curve*>& emissions);
+
+    /// One wavelength in each of `lane_count` equally likely ranges, at `random` through the range.
+    Wavelengths draw(float random) const;
+
+private:
+    Distribution nanometres_;
+};
+
+}  // namespace nightlight

@@ -1,0 +1,71 @@
+#include "transport/integrator.hpp"
+
+#include "base/parallel.hpp"
+#include "transport/camera_pass.hpp"
+#include "transport/knob.hpp"
+#include "transport/walk.hpp"
+
+namespace nightlight {
+namespace {
+
+size_t hitbuffer_bytes(const IntegratorSettings& settings) { return settings.mode == Mode::path ? 0 : settings.hitbuffer_bytes; }
+
+/// A few pixels, but never a large part of a small picture.
+float first_radius_pixels(Resolution resolution, double radius_scale) {
+    const double shorter_side = std::min(resolution.width, resolution.height);
+    return static_cast<float>(radius_scale * std::clamp(shorter_side / 48, 1.0, double{KNOB(r, 5.0)}));
+}
+
+}  // namespace
+
+Integrator::Integrator(const Scene& scene, const IntegratorSettings& settings)
+    : scene_(scene),
+      mode_(settings.mode),
+      filter_(scene.description().filter),
+      hits_(hitbuffer_bytes(settings)),
+      first_radius_pixels_(first_radius_pixels(scene.description().resolution, settings.radius_scale)),
+      planner_(scene, settings.window, settings.mode, hits_.capacity()),
+      result_(planner_.make_result()) {}
+
+size_t Integrator::memory_needed(const IntegratorSettings& settings) {
+    // Sums, the pass's image, what is learned and its copy while saving, and an image being written.
+    constexpr size_t bytes_per_pixel = sizeof(AccumulationBuffer::PixelSums) + 64;
+    return hitbuffer_bytes(settings) + settings.window.area() * bytes_per_pixel;
+}
+
+HitGrid Integrator::grid_for_pass() const {
+    const size_t usual_hits = std::min<size_t>(planner_.plan().light_paths, hits_.capacity());
+    const int bits = std::clamp(static_cast<int>(std::bit_width(usual_hits)) - int(KNOB(bits, 2)), HitGrid::least_bits, HitGrid::most_bits);
+    return {KNOB(cell, 1) * conditions_.radius_pixels * scene_.camera().pixel_angle(), scene_.view_distance() / 2, bits};
+}
+
+void Integrator::clear_result() {
+    parallel_for_each_index(result_.image.size(), [&](size_t pixel) { result_.image[pixel] = {}; });
+    parallel_for_each_index(result_.tiles.size(), [&](size_t tile) { result_.tiles[tile] = {}; });
+    result_.work = {};
+}
+
+std::optional<Counters> Integrator::render_pass(const Stream& stream, uint64_t number, AccumulationBuffer& film,
+                                                const std::atomic<bool>& cancelled) {
+    conditions_.draw(scene_, stream, number, first_radius_pixels_);
+    const int max_depth = std::min(scene_.description().max_depth.value_or(longest_path), longest_path);
+    const Pass pass{scene_, filter_, mode_, max_depth, conditions_, planner_.plan(), grid_for_pass(), film, cancelled};
+
+    clear_result();
+    if (mode_ != Mode::path) {
+        trace_light_paths(pass, chunks_, hits_, result_);
+        if (!cancelled) add_splats(pass, hits_, result_);
+    }
+    trace_camera_paths(pass, hits_, result_);
+    if (cancelled) {
+        result_.emission_variance.clear();
+        result_.shadow_variance.clear();
+        return std::nullopt;
+    }
+
+    film.add_pass(result_.image, conditions_.half, planner_.pass_weight());
+    planner_.learn(result_, film);
+    return result_.work.counters;
+}
+
+}  // namespace nightlight

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+/// Learns which lights, and which aims of each, matter to the picture. Each light has a grid of
+/// `side` x `side` weights, and all weights sum to 1.
+namespace nightlight {
+
+/// Partly by power and partly equal, since a dim light may be the only one in view.
+std::vector<float> untaught_weights(std::span<const float> powers, uint32_t side);
+
+/// Moves the weights toward those that would have given the least variance, from the variance that each
+/// cell caused under the present ones. No weight falls to zero.
+void reweigh(std::span<const float> variances, std::span<const float> powers, uint32_t side, std::vector<float>& weights);
+
+}  // namespace nightlight

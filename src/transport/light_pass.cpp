@@ -1,0 +1,216 @@
+#include "transport/light_pass.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include "transport/walk.hpp"
+#include "transport/weights.hpp"
+
+namespace nightlight {
+namespace {
+
+constexpr uint32_t paths_per_chunk = 256;
+
+/// The raster positions from which a splat can reach a pixel of the window.
+Window splat_window(const Pass& pass) {
+    const Window window = pass.film.window();
+    const Vec2 radius = pass.filter.radius();
+    const int x = static_cast<int>(std::ceil(radius.x - 0.5F)), y = static_cast<int>(std::ceil(radius.y - 0.5F));
+    return {window.x0 - x, window.y0 - y, window.x1 + x, window.y1 + y};
+}
+
+class LightTracer {
+public:
+    LightTracer(const Pass& pass, float kept_share, HitChunk& chunk, Work& work)
+        : pass_(pass), window_(splat_window(pass)), kept_share_(kept_share), chunk_(chunk), work_(work) {}
+
+    [[gnu::flatten]] void trace(uint32_t path) {
+        const Conditions& conditions = pass_.conditions;
+        const uint32_t count = pass_.plan.light_paths;
+        SobolSampler sampler(derive_key(conditions.key, KeyUse::light_paths, count), conditions.sample_index * count + path);
+        choices_ = RandomStream(derive_key(conditions.key, KeyUse::light_choices, conditions.sample_index, path));
+        const SampleBlock random = sampler.next_block();
+        const auto choice = pass_.plan.emission.choose(random[2].x, random[0]);
+        emission_cell_ = choice.cell;
+        const int lane = random[2].y < 0.5F ? conditions.lane : static_cast<int>((2 * random[2].y - 1) * lane_count);
+
+        std::optional<Walk> walk;
+        SurfacePoint point;
+        float shadow_rays = 0;
+        const auto leave = [&]<class Kind>(const Kind& light) {
+            LightRay ray;
+            if (!light.emit(choice.aim, random[1], ray)) return;
+            const float density = choice.density * light.ray_density(ray);
+            const Spectrum power = light.radiance(ray, conditions.palette) * (1 / density);
+            if (!(largest(power) > 0) || !intersect({ray.start, ray.direction}, point)) return;
+            walk.emplace(Ray{ray.start, ray.direction}, power, lane, Transport::from_light, 1);
+            camera_paths_ = RivalSum(can_be_hit<Kind> ? 1 / density : 0);
+            shadow_rays = pass_.plan.shadow_lights.probability(choice.light) * light.pdf_toward(point.position, ray) / density;
+        };
+        std::visit(leave, pass_.scene.lights()[choice.light]);
+        if (walk) bounce(*walk, point, shadow_rays, sampler);
+    }
+
+private:
+    bool intersect(const Ray& ray, SurfacePoint& point) {
+        ++work_.light_rays;
+        return pass_.scene.geometry().intersect(ray, point);
+    }
+
+    /// `shadow_rays` is the relative density of reaching the light from `point`, the first vertex.
+    void bounce(Walk& walk, SurfacePoint& point, float shadow_rays, SobolSampler& sampler) {
+        gathers_ = {};
+        while (walk.depth < pass_.max_depth) {
+            const Surface surface = walk.surface_at(pass_, point);
+            const SampleBlock random = sampler.next_block();
+            camera_paths_.arrive(surface.cos_back());
+            gathers_.arrive(surface.cos_back());
+            // A camera path gathers no further than a diffuse surface.
+            if (surface.diffuse() != nullptr) gathers_ = {};
+
+            const bool is_gathered = !surface.is_smooth() && (walk.depth > 0 || pass_.mode == Mode::hits);
+            const bool is_kept = is_gathered && (kept_share_ == 1 || choices_.next() < kept_share_);
+            if (is_kept && !store_hit(walk, point, surface)) return;
+            walk.disperse_at(surface);
+            if (is_kept && pass_.mode == Mode::photon) splat(walk, point, surface, random[2]);
+
+            Scatter scatter;
+            if (walk.depth + 1 == pass_.max_depth || !surface.sample({random[0], random[1].x}, scatter)) return;
+            const float cosine = abs_dot(scatter.onward, point.normal);
+            const bool ends_shadow_rays = walk.depth == 0 && !surface.is_smooth();
+            camera_paths_ = camera_paths_.left(scatter, cosine, ends_shadow_rays ? shadow_rays / surface.cos_back() : 0);
+            gathers_ = gathers_.left(scatter, cosine, is_gathered ? square(radius_share(surface)) : 0);
+            if (!walk.follow(point, scatter, random[1].y) || !intersect(walk.ray, point)) return;
+        }
+    }
+
+    float share_of_a_path() const { return 1 / (kept_share_ * static_cast<float>(pass_.plan.light_paths)); }
+
+    /// False if the path's energy is not finite.
+    bool store_hit(const Walk& walk, const SurfacePoint& point, const Surface& surface) {
+        const Spectrum energy = walk.throughput * share_of_a_path();
+        const float strength = sum(energy);
+        if (!std::isfinite(strength)) {
+            ++work_.counters.discarded_samples;
+            return false;
+        }
+        const int32_t single = walk.lane() == pass_.conditions.lane ? HitTag::only_pass_lane : HitTag::only_other_lane;
+        chunk_.hits.push_back({point.position, -walk.ray.direction, surface.cos_back(), strength, camera_paths_.value(),
+                               gathers_.value(),
+                               HitTag::pack(surface.near_normal(), walk.depth, walk.has_one_lane() ? single : 0),
+                               emission_cell_});
+        chunk_.energies.push_back(energy);
+        return true;
+    }
+
+    void splat(const Walk& walk, const SurfacePoint& point, const Surface& surface, Vec2 lens_random) {
+        const Camera& camera = pass_.scene.camera();
+        const Vec3 lens = camera.lens_point(lens_random);
+        const std::optional<Vec2> raster = camera.raster_of({lens, point.position - lens});
+        if (!raster || !(raster->x >= static_cast<float>(window_.x0) && raster->x < static_cast<float>(window_.x1) &&
+                         raster->y >= static_cast<float>(window_.y0) && raster->y < static_cast<float>(window_.y1))) {
+            return;
+        }
+        const float distance = length(lens - point.position);
+        const Vec3 to_lens = (lens - point.position) / distance;
+        const Attempts attempts =
+            attempts_at(pass_, pass_.plan.tiles[pass_.plan.tiling.tile_at(*raster)], surface, point.position, distance);
+        Scatter scatter;
+        if (attempts.splats == 0 || !surface.evaluate(to_lens, scatter)) return;
+        ++work_.light_rays;
+        if (pass_.scene.geometry().occluded(segment(point.toward(to_lens), lens))) return;
+
+        const float pixels_per_area = camera.pixel_density(-to_lens) / square(distance);
+        const float rivals = attempts.continuing() * camera_paths_.value() * scatter.reverse_pdf +
+                             attempts.gathers * (square(radius_share(surface)) + gathers_.value() * scatter.reverse_pdf);
+        const float weight = attempts.splats / (attempts.splats + rivals * pixels_per_area * abs_dot(to_lens, point.normal));
+        const Rgb colour = pass_.conditions.palette.wavelengths().to_rgb(walk.throughput * share_of_a_path() * scatter.value *
+                                                                         (weight * pixels_per_area));
+        if (is_finite(colour)) {
+            chunk_.splats.push_back({*raster, colour, emission_cell_});
+        } else {
+            ++work_.counters.discarded_samples;
+        }
+    }
+
+    const Pass& pass_;
+    Window window_;
+    float kept_share_;
+    HitChunk& chunk_;
+    Work& work_;
+
+    // Of the path being traced.
+    RandomStream choices_{0};
+    uint32_t emission_cell_ = 0;
+    RivalSum camera_paths_, gathers_;
+};
+
+Work fill_hitbuffer(const Pass& pass, float kept_share, HitChunks& chunks, HitBuffer& hits) {
+    const uint32_t path_count = pass.plan.light_paths;
+    const uint32_t chunk_count = (path_count + paths_per_chunk - 1) / paths_per_chunk;
+    hits.clear(chunk_count);
+    return sum_work(chunk_count, pass.cancelled, [&](size_t number, Work& work) {
+        HitChunk& chunk = chunks.local();
+        chunk.hits.clear();
+        chunk.energies.clear();
+        chunk.splats.clear();
+        LightTracer tracer(pass, kept_share, chunk, work);
+        const auto first = static_cast<uint32_t>(number * paths_per_chunk);
+        for (uint32_t path = first; path < std::min(first + paths_per_chunk, path_count); ++path) tracer.trace(path);
+        hits.store(number, chunk, pass.grid, static_cast<float>(splat_window(pass).y0));
+    });
+}
+
+/// Returns the variance that the splat caused.
+float add_splat(const Pass& pass, const Splat& splat, Window band, PassResult& result) {
+    const Vec2 low = splat.raster - pass.filter.radius(), high = splat.raster + pass.filter.radius();
+    const auto first = [](float edge, int limit) { return std::max(static_cast<int>(std::ceil(edge - 0.5F)), limit); };
+    const auto last = [](float edge, int end) { return std::min(static_cast<int>(std::floor(edge - 0.5F)), end - 1); };
+    float variance = 0;
+    for (int y = first(low.y, band.y0); y <= last(high.y, band.y1); ++y) {
+        for (int x = first(low.x, band.x0); x <= last(high.x, band.x1); ++x) {
+            const Vec2 centre{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F};
+            const Rgb value = splat.colour * pass.filter.density(splat.raster - centre);
+            const size_t pixel = pass.plan.tiling.pixel_index(x, y);
+            result.image[pixel] += value;
+            const float own = length_squared(value * relative_scale_with(pass, pass.film.mean(pixel), value));
+            result.tiles[pass.plan.tiling.tile_index(x, y)].splat_variance += own;
+            variance += own;
+        }
+    }
+    return variance;
+}
+
+}  // namespace
+
+void trace_light_paths(const Pass& pass, HitChunks& chunks, HitBuffer& hits, PassResult& result) {
+    Work work;
+    for (float kept_share = 1;; kept_share *= static_cast<float>(0.8 / hits.load())) {
+        work = fill_hitbuffer(pass, kept_share, chunks, hits);
+        if (pass.cancelled) return;
+        if (hits.load() <= 1) {
+            result.hit_load = hits.load() / kept_share;
+            break;
+        }
+    }
+    hits.sort(pass.grid, splat_window(pass).height());
+    work.counters.light_paths = pass.plan.light_paths;
+    work.counters.rays = work.light_rays;
+    work.counters.hits = hits.size();
+    result.work += work;
+}
+
+void add_splats(const Pass& pass, const HitBuffer& hits, PassResult& result) {
+    // One task owns each row of tiles, and reads the splats within the filter's reach in sorted order.
+    const Window window = pass.film.window();
+    const int margin = window.y0 - splat_window(pass).y0;
+    tbb::parallel_for(0, pass.plan.tiling.rows(), [&](int row) {
+        const int top = row * Tiling::side, bottom = std::min(top + Tiling::side, window.height());
+        const Window band{window.x0, window.y0 + top, window.x1, window.y0 + bottom};
+        const Tally::Local emission_variance = result.emission_variance.local();
+        for (uint32_t i = hits.first_in_row(top); i < hits.first_in_row(bottom + 2 * margin); ++i) {
+            emission_variance.add(hits.splat(i).emission_cell, add_splat(pass, hits.splat(i), band, result));
+        }
+    });
+}
+
+}  // namespace nightlight

@@ -1,0 +1,118 @@
+#include "transport/planner.hpp"
+
+#include <bit>
+#include <cstring>
+
+#include "base/parallel.hpp"
+#include "transport/allocation.hpp"
+#include "transport/light_learning.hpp"
+
+namespace nightlight {
+
+template <class AnyState, class Visit>
+void Planner::for_each_array(AnyState& state, Visit visit) {
+    visit("summary.1", state.summary);
+    visit("tiles.1", state.tiles);
+    visit("emission_weights.1", state.emission_weights);
+    visit("shadow_weights.1", state.shadow_weights);
+    visit("evidence.1", state.evidence);
+    visit("blur.1", state.blur);
+    visit("emission_variance.1", state.emission_variance);
+    visit("shadow_variance.1", state.shadow_variance);
+}
+
+Planner::Planner(const Scene& scene, Window window, Mode mode, size_t hit_capacity)
+    : scene_(scene), tiling_{window}, mode_(mode), hit_capacity_(hit_capacity), state_(first_state()), plan_(make_plan()) {}
+
+Planner::State Planner::first_state() const {
+    State state;
+    constexpr size_t usual_hits_per_path = 3;
+    if (mode_ != Mode::path) {
+        state.summary[0].light_paths = round_light_paths(std::min(tiling_.window.area(), hit_capacity_ / usual_hits_per_path));
+    }
+    state.tiles.resize(tiling_.count());
+    state.emission_weights = untaught_weights(scene_.light_powers(), EmissionGuide::side_for(scene_.lights().size()));
+    state.shadow_weights = untaught_weights(scene_.light_powers(), 1);
+    state.evidence.resize(tiling_.count());
+    state.blur.resize(tiling_.window.area());
+    state.emission_variance.resize(state.emission_weights.size());
+    state.shadow_variance.resize(state.shadow_weights.size());
+    return state;
+}
+
+Plan Planner::make_plan() const {
+    const Summary& now = state_.summary[0];
+    return {tiling_,
+            state_.tiles,
+            now.light_paths,
+            EmissionGuide(state_.emission_weights, scene_.lights().size()),
+            Distribution(state_.shadow_weights),
+            now.typical,
+            now.age};
+}
+
+double Planner::pass_weight() const {
+    // Constant between plans, since those passes are stratified as a set.
+    constexpr double passes_to_full_weight = 16;
+    return std::min(static_cast<double>(std::max(std::bit_floor(plan_.age), uint64_t{1})) / passes_to_full_weight, 1.0);
+}
+
+PassResult Planner::make_result() const {
+    return {std::vector<Rgb>(tiling_.window.area()), std::vector<float>(tiling_.window.area()),
+            std::vector<TileEvidence>(tiling_.count()), Tally(state_.emission_weights.size()), Tally(state_.shadow_weights.size())};
+}
+
+void Planner::learn(PassResult& result, const AccumulationBuffer& film) {
+    parallel_for_each_index(state_.blur.size(), [&](size_t i) { state_.blur[i] += result.blur[i]; });
+    parallel_for_each_index(state_.evidence.size(), [&](size_t i) { state_.evidence[i] += result.tiles[i]; });
+    result.emission_variance.move_into(state_.emission_variance);
+    result.shadow_variance.move_into(state_.shadow_variance);
+    summary().work += result.work;
+    summary().hit_load += result.hit_load;
+    ++summary().passes;
+    plan_.age = ++summary().age;
+    if (!std::has_single_bit(summary().age)) return;
+
+    // The first pass had no picture to measure its errors against.
+    if (summary().age > 1) replan();
+    forget_evidence();
+    summary().typical = film.typical();
+    plan_ = make_plan();
+}
+
+void Planner::replan() {
+    const Epoch epoch{tiling_, summary().passes, summary().work, summary().hit_load, state_.evidence, state_.blur};
+    const uint32_t side = EmissionGuide::side_for(scene_.lights().size());
+    allocate_work(epoch, mode_, state_.tiles, summary().light_paths);
+    adapt_radii(epoch, state_.tiles);
+    reweigh(state_.emission_variance, scene_.light_powers(), side, state_.emission_weights);
+    reweigh(state_.shadow_variance, scene_.light_powers(), 1, state_.shadow_weights);
+}
+
+void Planner::forget_evidence() {
+    summary() = {.age = summary().age, .light_paths = summary().light_paths, .typical = summary().typical};
+    std::ranges::fill(state_.evidence, TileEvidence{});
+    for (auto* sums : {&state_.blur, &state_.emission_variance, &state_.shadow_variance}) std::ranges::fill(*sums, 0);
+}
+
+Blobs Planner::save() const {
+    Blobs blobs;
+    for_each_array(state_, [&](const char* name, const auto& items) {
+        blobs[name].assign(reinterpret_cast<const char*>(items.data()), std::span(items).size_bytes());
+    });
+    return blobs;
+}
+
+void Planner::restore(const Blobs& blobs) {
+    bool complete = true;
+    for_each_array(state_, [&](const char* name, const auto& items) {
+        complete = complete && blobs.contains(name) && blobs.at(name).size() == std::span(items).size_bytes();
+    });
+    if (!complete) return;
+    for_each_array(state_, [&](const char* name, auto& items) {
+        std::memcpy(static_cast<void*>(items.data()), blobs.at(name).data(), blobs.at(name).size());
+    });
+    plan_ = make_plan();
+}
+
+}  // namespace nightlight

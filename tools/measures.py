@@ -1,0 +1,36 @@
+"""The error measures of docs/performance.md, on EXR files."""
+
+from pathlib import Path
+
+import numpy as np
+import OpenImageIO
+
+Picture = np.ndarray
+
+
+def load(path: Path) -> Picture:
+    """The R, G and B channels, as rows of pixels."""
+    image = OpenImageIO.ImageBuf(str(path))
+    names = list(image.spec().channelnames)
+    if image.has_error:
+        raise OSError(image.geterror())
+    pixels: Picture = image.get_pixels(OpenImageIO.FLOAT).astype(np.float64)
+    return pixels[:, :, [names.index(channel) for channel in ("R", "G", "B")]]
+
+
+def relative_mean(squares: Picture, truth: Picture) -> float:
+    """The mean of squared differences, each over the squared truth with a floor."""
+    grey = truth.mean(axis=-1)
+    floor = (0.1 * np.median(grey[grey > 0])) ** 2
+    return float(np.mean(squares / (np.square(truth) + floor)))
+
+
+def error_with_blur(picture: Picture, references: tuple[Picture, Picture]) -> float:
+    """The two references are independent, so their own noise drops out of the product."""
+    first, second = references
+    return relative_mean((picture - first) * (picture - second), (first + second) / 2)
+
+
+def variance_between_seeds(pictures: list[Picture], truth: Picture) -> float:
+    """Noise alone: any bias that the pictures share is forgiven."""
+    return relative_mean(np.var(pictures, axis=0, ddof=1), truth)
