@@ -85,8 +85,8 @@ struct Outcome {
 };
 
 /// Renders a scene, going on from its checkpoint if there is one.
-Outcome render(const std::filesystem::path& scene, const PictureOptions& picture, const RunOptions& run, Control& control,
-               const Observer& observer = {});
+Outcome render(const std::filesystem::path& scene, const PictureOptions& picture, const RunOptions& run,
+               Control& control, const Observer& observer = {});
 
 /// Goes on with `run.checkpoint`, from the copy of the scene that it holds.
 Outcome resume(const RunOptions& run, Control& control, const Observer& observer = {});

@@ -14,7 +14,8 @@ FileLock::FileLock(const Path& guarded) : path_(resolved(guarded) += ".lock") {
     while (true) {
         descriptor_ = ::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
         if (descriptor_ < 0) {
-            throw InputError(fmt::format("cannot write '{}': {}", guarded.string(), std::generic_category().message(errno)));
+            throw InputError(
+                fmt::format("cannot write '{}': {}", guarded.string(), std::generic_category().message(errno)));
         }
         struct flock whole_file {};
         whole_file.l_type = F_WRLCK;
@@ -22,9 +23,12 @@ FileLock::FileLock(const Path& guarded) : path_(resolved(guarded) += ".lock") {
         if (error == 0 && is_still_linked()) return;
         ::close(descriptor_);
         if (error == EAGAIN || error == EACCES) {
-            throw InputError(fmt::format("another render is using '{}'; stop it, or choose another name", guarded.string()));
+            throw InputError(
+                fmt::format("another render is using '{}'; stop it, or choose another name", guarded.string()));
         }
-        if (error != 0) throw InputError(fmt::format("cannot lock '{}': {}", path_.string(), std::generic_category().message(error)));
+        if (error != 0)
+            throw InputError(
+                fmt::format("cannot lock '{}': {}", path_.string(), std::generic_category().message(error)));
     }
 }
 

@@ -18,9 +18,7 @@ namespace fs = std::filesystem;
 std::string last_system_error() { return std::generic_category().message(errno); }
 
 // One name per target, so that a kill leaves at most one leftover, which the next write reuses.
-Path partial_name(const Path& target) {
-    return target.parent_path() / ("." + target.filename().string() + ".partial");
-}
+Path partial_name(const Path& target) { return target.parent_path() / ("." + target.filename().string() + ".partial"); }
 
 bool sync_to_disk(const Path& path) {
     const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);

@@ -23,7 +23,8 @@ std::string noise_of(const Statistics& statistics) {
 std::string summary_of(const Statistics& statistics) {
     std::string text = fmt::format("{} pass{} in {}, {}", statistics.passes, statistics.passes == 1 ? "" : "es",
                                    format_duration(statistics.seconds), noise_of(statistics));
-    if (const uint64_t discarded = statistics.counters.discarded_samples) text += fmt::format(", {} samples discarded", discarded);
+    if (const uint64_t discarded = statistics.counters.discarded_samples)
+        text += fmt::format(", {} samples discarded", discarded);
     return text;
 }
 
@@ -35,10 +36,10 @@ void Console::say(const std::string& message) {
 }
 
 void Console::show(const Progress& progress) {
-    const std::string line =
-        fmt::format("pass {} | {:.3g} passes/s, {:.1f} Mray/s | {} | {}", progress.statistics.passes, progress.passes_per_second,
-                    progress.rays_per_second / 1e6, noise_of(progress.statistics),
-                    progress.seconds_left ? format_duration(*progress.seconds_left) + " left" : "Ctrl-C saves and stops");
+    const std::string line = fmt::format(
+        "pass {} | {:.3g} passes/s, {:.1f} Mray/s | {} | {}", progress.statistics.passes, progress.passes_per_second,
+        progress.rays_per_second / 1e6, noise_of(progress.statistics),
+        progress.seconds_left ? format_duration(*progress.seconds_left) + " left" : "Ctrl-C saves and stops");
     if (is_terminal_) {
         write(fmt::format("{}{}", erase_line, line));
         line_is_open_ = true;

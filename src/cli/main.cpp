@@ -33,22 +33,25 @@ Status run_render(const Arguments& arguments, Console& console, Render render) {
                             }};
     const Outcome outcome = render(steer_by_signals(if_stopped), observer);
     if (!arguments.quiet) {
-        console.say((outcome.stop_rule_met ? "done: " : "stopped; the same command goes on from ") + summary_of(outcome.statistics));
+        console.say((outcome.stop_rule_met ? "done: " : "stopped; the same command goes on from ") +
+                    summary_of(outcome.statistics));
     }
     return outcome.stop_rule_met ? done : if_stopped;
 }
 
 std::string text_of(const CheckpointInfo& info) {
     const Counters& work = info.statistics.counters;
-    return fmt::format("{}, {}x{}, {} mode, seed {}\n{}\n{} camera paths, {} light paths, {} rays, {} hits\nsaved by Nightlight {}{}",
-                       info.scene.string(), info.resolution.width, info.resolution.height, name_of(info.mode), info.seed,
-                       summary_of(info.statistics), work.camera_paths, work.light_paths, work.rays, work.hits, info.version,
-                       info.can_resume ? "" : ", which rendered differently: it can be exported but not resumed");
+    return fmt::format(
+        "{}, {}x{}, {} mode, seed {}\n{}\n{} camera paths, {} light paths, {} rays, {} hits\nsaved by Nightlight {}{}",
+        info.scene.string(), info.resolution.width, info.resolution.height, name_of(info.mode), info.seed,
+        summary_of(info.statistics), work.camera_paths, work.light_paths, work.rays, work.hits, info.version,
+        info.can_resume ? "" : ", which rendered differently: it can be exported but not resumed");
 }
 
 std::string text_of(const SceneInfo& info) {
-    std::string text = fmt::format("{}x{}, depth {}\n{} shapes, {} triangles, {} lights", info.resolution.width, info.resolution.height,
-                                   info.max_depth ? std::to_string(*info.max_depth) : "unlimited", info.shapes, info.triangles, info.lights);
+    std::string text = fmt::format(
+        "{}x{}, depth {}\n{} shapes, {} triangles, {} lights", info.resolution.width, info.resolution.height,
+        info.max_depth ? std::to_string(*info.max_depth) : "unlimited", info.shapes, info.triangles, info.lights);
     for (const Path& file : info.files) text += "\n" + file.string();
     return text;
 }
@@ -61,7 +64,9 @@ Status dispatch(const std::string& command, const Arguments& given, Console& con
         });
     }
     if (command == "resume") {
-        return run_render(given, console, [&](Control& control, const Observer& observer) { return resume(given.run, control, observer); });
+        return run_render(given, console, [&](Control& control, const Observer& observer) {
+            return resume(given.run, control, observer);
+        });
     }
     if (command == "merge") {
         say("merged: " + summary_of(merge_checkpoints(given.inputs, given.file, say)));
@@ -69,7 +74,8 @@ Status dispatch(const std::string& command, const Arguments& given, Console& con
         export_checkpoint(given.file, given.run.outputs, say);
     } else if (command == "info") {
         const auto print = [&](const auto& info) { fmt::print("{}\n", given.json ? json_of(info) : text_of(info)); };
-        extension_of(given.file) == ".acc" ? print(inspect_checkpoint(given.file, say)) : print(inspect_scene(given.file));
+        extension_of(given.file) == ".acc" ? print(inspect_checkpoint(given.file, say))
+                                           : print(inspect_scene(given.file));
     } else {
         const Comparison result = compare(given.file, given.reference);
         fmt::print("error {:.6g}\nbrightness {:.6g}\n", result.error, result.brightness);
@@ -80,7 +86,8 @@ Status dispatch(const std::string& command, const Arguments& given, Console& con
 void add_commands(CLI::App& app, Arguments& given) {
     CLI::App& render = *app.add_subcommand("render", "Render a scene, or go on with it");
     render.add_option("scene", given.file, "A .pbrt file")->required();
-    render.add_option("--checkpoint", given.run.checkpoint, "By default, named after the first output")->type_name("FILE.acc");
+    render.add_option("--checkpoint", given.run.checkpoint, "By default, named after the first output")
+        ->type_name("FILE.acc");
     add_picture_options(render, given.picture);
     add_run_options(render, given.run, given.quiet);
 

@@ -28,7 +28,9 @@ struct Group {
     }
 };
 
-int parse_int(const std::string& text, uint64_t least) { return static_cast<int>(parse_count(text, least, std::numeric_limits<int>::max())); }
+int parse_int(const std::string& text, uint64_t least) {
+    return static_cast<int>(parse_count(text, least, std::numeric_limits<int>::max()));
+}
 
 }  // namespace
 
@@ -41,13 +43,17 @@ void add_output_option(CLI::App& command, std::vector<std::filesystem::path>& ou
 void add_picture_options(CLI::App& command, PictureOptions& picture) {
     const Group group{command, "Picture (on resume, taken from the checkpoint if left out)"};
     group.add("--mode", "MODE", "photon (default), hits or path", [&](auto& text) { picture.mode = parse_mode(text); });
-    group.add("--resolution", "WxH", "Instead of the scene's", [&](auto& text) { picture.resolution = parse_resolution(text); });
+    group.add("--resolution", "WxH", "Instead of the scene's",
+              [&](auto& text) { picture.resolution = parse_resolution(text); });
     group.add("--crop", "X0,Y0,X1,Y1", "Render only these pixels; X1 and Y1 are left out",
               [&](auto& text) { picture.crop = parse_crop(text); });
-    group.add("--max-depth", "N", "The most bounces of a path", [&](auto& text) { picture.max_depth = parse_int(text, 0); });
-    group.add("--radius-scale", "X", "Multiplies the gather radius", [&](auto& text) { picture.radius_scale = parse_real(text); });
+    group.add("--max-depth", "N", "The most bounces of a path",
+              [&](auto& text) { picture.max_depth = parse_int(text, 0); });
+    group.add("--radius-scale", "X", "Multiplies the gather radius",
+              [&](auto& text) { picture.radius_scale = parse_real(text); });
     group.add("--seed", "N", "Random by default", [&](auto& text) { picture.seed = parse_count(text, 0, any_count); });
-    group.add("--shard", "I/N", "Take every Nth pass, to merge later", [&](auto& text) { picture.shard = parse_shard(text); });
+    group.add("--shard", "I/N", "Take every Nth pass, to merge later",
+              [&](auto& text) { picture.shard = parse_shard(text); });
     command.add_flag("--fresh", picture.fresh, "Start anew, and keep the old checkpoint under another name");
 }
 
@@ -56,14 +62,17 @@ void add_run_options(CLI::App& command, RunOptions& run, bool& quiet) {
     command.add_flag("-q,--quiet", quiet, "Show no progress");
 
     const Group stop{command, "Stop rules (the first that is met ends the render)"};
-    stop.add("--time", "8h", "Rendering time of this run", [&](auto& text) { run.stop.seconds = parse_duration(text); });
+    stop.add("--time", "8h", "Rendering time of this run",
+             [&](auto& text) { run.stop.seconds = parse_duration(text); });
     stop.add("--until", "07:30", "A time of day, or 2030-01-31T07:30",
              [&](auto& text) { run.stop.until = parse_moment(text, std::chrono::system_clock::now()); });
-    stop.add("--passes", "N", "Passes in all, resumed ones included", [&](auto& text) { run.stop.passes = parse_count(text, 1, any_count); });
+    stop.add("--passes", "N", "Passes in all, resumed ones included",
+             [&](auto& text) { run.stop.passes = parse_count(text, 1, any_count); });
     stop.add("--noise", "1%", "Estimated relative noise", [&](auto& text) { run.stop.noise = parse_fraction(text); });
 
     const Group files{command, "Saving"};
-    files.add("--save-every", "5m", "The longest time between saves", [&](auto& text) { run.save_every_seconds = parse_duration(text); });
+    files.add("--save-every", "5m", "The longest time between saves",
+              [&](auto& text) { run.save_every_seconds = parse_duration(text); });
     files.add("--snapshot-every", "30m|doubling", "Write numbered EXR files", [&](auto& text) {
         run.snapshot_when_doubled = text == "doubling";
         if (!run.snapshot_when_doubled) run.snapshot_every_seconds = parse_duration(text);
@@ -72,7 +81,8 @@ void add_run_options(CLI::App& command, RunOptions& run, bool& quiet) {
 
     const Group machine{command, "Machine"};
     machine.add("--threads", "N", "All cores by default", [&](auto& text) { run.threads = parse_int(text, 1); });
-    machine.add("--hitbuffer", "512M", "Memory for a pass's hits", [&](auto& text) { run.hitbuffer_bytes = parse_size(text); });
+    machine.add("--hitbuffer", "512M", "Memory for a pass's hits",
+                [&](auto& text) { run.hitbuffer_bytes = parse_size(text); });
 }
 
 }  // namespace nightlight::cli

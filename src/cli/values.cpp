@@ -71,11 +71,14 @@ double parse_fraction(const std::string& text) {
 
 uint64_t parse_count(const std::string& text, uint64_t least, uint64_t most) {
     const auto count = parse_number<uint64_t>(text);
-    if (!count || *count < least || *count > most) refuse(text, fmt::format("a whole number from {} to {}", least, most));
+    if (!count || *count < least || *count > most)
+        refuse(text, fmt::format("a whole number from {} to {}", least, most));
     return *count;
 }
 
-double parse_real(const std::string& text) { return real_of(match(text, std::string(decimal), "a number such as 0.5")[0]); }
+double parse_real(const std::string& text) {
+    return real_of(match(text, std::string(decimal), "a number such as 0.5")[0]);
+}
 
 Mode parse_mode(const std::string& text) {
     const auto mode = mode_named(lower_case(text));
@@ -89,7 +92,8 @@ Resolution parse_resolution(const std::string& text) {
 }
 
 Window parse_crop(const std::string& text) {
-    const auto parts = match(text, R"((\d{1,9}) , (\d{1,9}) , (\d{1,9}) , (\d{1,9}))", "X0,Y0,X1,Y1 in pixels, such as 0,0,320,240");
+    const auto parts =
+        match(text, R"((\d{1,9}) , (\d{1,9}) , (\d{1,9}) , (\d{1,9}))", "X0,Y0,X1,Y1 in pixels, such as 0,0,320,240");
     return {whole_of(parts[0]), whole_of(parts[1]), whole_of(parts[2]), whole_of(parts[3])};
 }
 
@@ -103,13 +107,15 @@ Shard parse_shard(const std::string& text) {
 
 Clock::time_point parse_moment(const std::string& text, Clock::time_point now) {
     constexpr std::string_view expected = "a time of day such as 07:30, or a date and time such as 2030-01-31T07:30";
-    const auto parts = match(text, R"((?:(2[01]\d\d)-(\d\d?)-(\d\d?)[t\s] )?([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?)", expected);
+    const auto parts =
+        match(text, R"((?:(2[01]\d\d)-(\d\d?)-(\d\d?)[t\s] )?([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?)", expected);
     const bool has_date = !parts[0].empty();
     const std::time_t present = Clock::to_time_t(now);
     std::tm day{};
     localtime_r(&present, &day);
     if (has_date) {
-        const std::chrono::year_month_day date{std::chrono::year(whole_of(parts[0])), std::chrono::month(whole_of(parts[1])),
+        const std::chrono::year_month_day date{std::chrono::year(whole_of(parts[0])),
+                                               std::chrono::month(whole_of(parts[1])),
                                                std::chrono::day(whole_of(parts[2]))};
         if (!date.ok()) refuse(text, "a date that exists");
         day.tm_year = whole_of(parts[0]) - 1900;

@@ -23,7 +23,8 @@ namespace {
 
 using nlohmann::json;
 
-static_assert(std::endian::native == std::endian::little, "the sums' words and the learned state are stored as in memory");
+static_assert(std::endian::native == std::endian::little,
+              "the sums' words and the learned state are stored as in memory");
 
 constexpr const char* manifest_attribute = "nightlight:manifest";
 constexpr const char* checksum_attribute = "nightlight:manifest_checksum";
@@ -47,8 +48,8 @@ struct Part {
     Imf::FrameBuffer frame_buffer() const {
         Imf::FrameBuffer buffer;
         for (size_t i = 0; i < channels.size(); ++i) {
-            buffer.insert(channels[i], Imf::Slice::Make(Imf::UINT, &bytes[4 * i], Imath::V2i(window.x0, window.y0), window.width(),
-                                                        window.height(), 4 * channels.size()));
+            buffer.insert(channels[i], Imf::Slice::Make(Imf::UINT, &bytes[4 * i], Imath::V2i(window.x0, window.y0),
+                                                        window.width(), window.height(), 4 * channels.size()));
         }
         return buffer;
     }
@@ -58,7 +59,8 @@ Part sums_part(const AccumulationBuffer& film) {
     Part part{"sums", film.window(), {}, {reinterpret_cast<const char*>(film.sums().data()), film.sums().size_bytes()}};
     for (const char* half : {"even", "odd"}) {
         for (const char* colour : {"R", "G", "B"}) {
-            for (const char* word : {"low", "high"}) part.channels.push_back(fmt::format("{}.{}.{}", half, colour, word));
+            for (const char* word : {"low", "high"})
+                part.channels.push_back(fmt::format("{}.{}.{}", half, colour, word));
         }
     }
     return part;
@@ -102,7 +104,8 @@ Blobs read_blobs(Imf::MultiPartInputFile& file, int number, const std::string& n
     read_part(file, number, bytes_part(name, bytes), manifest);
     Blobs blobs;
     for (size_t offset = 0; const json& entry : manifest.at(name)) {
-        offset += (blobs[percent_decoded(entry.at("name").get<std::string>())] = bytes.substr(offset, entry.at("size"))).size();
+        offset += (blobs[percent_decoded(entry.at("name").get<std::string>())] = bytes.substr(offset, entry.at("size")))
+                      .size();
     }
     return blobs;
 }
@@ -114,8 +117,8 @@ json read_manifest(const Imf::Header& header, const Path& path) {
     if (checksum->value() != checksum_of(text->value())) throw Error("its manifest fails its checksum");
     json manifest = json::parse(text->value());
     if (manifest.at("format") > checkpoint_format) {
-        throw InputError(fmt::format("'{}' has format {}, and this program reads up to {}; use a later Nightlight", path.string(),
-                                     manifest.at("format").dump(), checkpoint_format));
+        throw InputError(fmt::format("'{}' has format {}, and this program reads up to {}; use a later Nightlight",
+                                     path.string(), manifest.at("format").dump(), checkpoint_format));
     }
     return manifest;
 }
@@ -136,8 +139,14 @@ Checkpoint read_whole(std::ifstream& stream, const Path& path) {
 
 CheckpointInfo Checkpoint::info() const {
     const Fingerprint& print = record.fingerprint;
-    return {record.scene,       print.mode,     print.resolution, print.window,
-            record.stream.seed, record.version, print.revision == rendering_revision, statistics()};
+    return {record.scene,
+            print.mode,
+            print.resolution,
+            print.window,
+            record.stream.seed,
+            record.version,
+            print.revision == rendering_revision,
+            statistics()};
 }
 
 Notes Checkpoint::notes() const {
@@ -175,7 +184,8 @@ Checkpoint decode_checkpoint(const Path& path) {
     std::ifstream stream(path, std::ios::binary);
     if (!stream) {
         const int cause = errno;
-        const std::string message = fmt::format("cannot read '{}': {}", path.string(), std::generic_category().message(cause));
+        const std::string message =
+            fmt::format("cannot read '{}': {}", path.string(), std::generic_category().message(cause));
         if (cause == ENOENT) throw DamagedCheckpoint(message);
         throw InputError(message);
     }

@@ -16,7 +16,8 @@ Checkpoint open_or_fall_back(const Path& path, const Messages& say, bool& fell_b
         if (!fs::exists(previous_of(path))) throw;
         try {
             Checkpoint previous = decode_checkpoint(previous_of(path));
-            say(fmt::format("{}; falling back to the previous checkpoint, '{}'", damage.what(), previous_of(path).string()));
+            say(fmt::format("{}; falling back to the previous checkpoint, '{}'", damage.what(),
+                            previous_of(path).string()));
             fell_back = true;
             return previous;
         } catch (const DamagedCheckpoint& more_damage) {
@@ -26,7 +27,8 @@ Checkpoint open_or_fall_back(const Path& path, const Messages& say, bool& fell_b
 }
 
 Path checked_name(Path path) {
-    if (extension_of(path) != ".acc") throw InputError(fmt::format("a checkpoint's name must end in .acc, unlike '{}'", path.string()));
+    if (extension_of(path) != ".acc")
+        throw InputError(fmt::format("a checkpoint's name must end in .acc, unlike '{}'", path.string()));
     return path;
 }
 
@@ -46,7 +48,8 @@ Checkpoint open_checkpoint(const Path& path, const Messages& say) {
     return open_or_fall_back(path, say, fell_back);
 }
 
-CheckpointFiles::CheckpointFiles(Path path, Messages say) : path_(checked_name(std::move(path))), say_(std::move(say)), lock_(path_) {
+CheckpointFiles::CheckpointFiles(Path path, Messages say)
+    : path_(checked_name(std::move(path))), say_(std::move(say)), lock_(path_) {
     require_writable(path_);
 }
 
@@ -57,7 +60,8 @@ Checkpoint CheckpointFiles::open() {
     Checkpoint checkpoint = open_or_fall_back(path_, say_, fell_back);
     if (fell_back) {
         const Path file = resolved(path_);
-        if (fs::exists(file)) say_(fmt::format("the damaged file is kept as '{}'", set_aside(file, "damaged").string()));
+        if (fs::exists(file))
+            say_(fmt::format("the damaged file is kept as '{}'", set_aside(file, "damaged").string()));
         fs::rename(previous_of(file), file);
     }
     return checkpoint;

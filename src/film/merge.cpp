@@ -19,8 +19,8 @@ std::vector<Input> choose_inputs(const std::vector<Path>& paths, const Messages&
         const Record& record = inputs.emplace_back(Input{path, open_checkpoint(path, say).record}).record;
         const auto changes = differences(inputs[0].record.fingerprint, record.fingerprint, record.scene);
         if (!changes.empty()) {
-            throw InputError(fmt::format("'{}' and '{}' are renders of different pictures: {}", paths[0].string(), path.string(),
-                                         fmt::join(changes, "; ")));
+            throw InputError(fmt::format("'{}' and '{}' are renders of different pictures: {}", paths[0].string(),
+                                         path.string(), fmt::join(changes, "; ")));
         }
     }
     std::ranges::stable_sort(inputs, std::greater<>(), [](const Input& input) { return input.record.passes.size(); });
@@ -44,11 +44,12 @@ void add_render(const Checkpoint& part, Checkpoint& total) {
     total.film.add(part.film);
 
     // Work is not recorded pass by pass, so that of shared passes is left out in proportion.
-    const double share = static_cast<double>(total.record.passes.size() - passes_before) / static_cast<double>(part.record.passes.size());
+    const double share = static_cast<double>(total.record.passes.size() - passes_before) /
+                         static_cast<double>(part.record.passes.size());
     const auto scaled = [&](uint64_t count) { return static_cast<uint64_t>(static_cast<long double>(count) * share); };
     const Counters& work = part.record.counters;
-    total.record.counters +=
-        {scaled(work.camera_paths), scaled(work.light_paths), scaled(work.rays), scaled(work.hits), scaled(work.discarded_samples)};
+    total.record.counters += {scaled(work.camera_paths), scaled(work.light_paths), scaled(work.rays), scaled(work.hits),
+                              scaled(work.discarded_samples)};
     total.record.seconds += part.record.seconds * share;
 }
 
@@ -56,7 +57,8 @@ void retire_unless_included(CheckpointFiles& files, const Record& merged) {
     if (!files.exists()) return;
     try {
         const Record old = files.open().record;
-        if (old.fingerprint.digest() != merged.fingerprint.digest() || !merged.passes.contains(old.passes)) files.retire(old.seconds);
+        if (old.fingerprint.digest() != merged.fingerprint.digest() || !merged.passes.contains(old.passes))
+            files.retire(old.seconds);
     } catch (const InputError&) {
         files.retire(std::nullopt);
     }

@@ -25,7 +25,8 @@ Format format_of(const Path& path) {
 bool is_worth_keeping(Notes theirs, Notes ours) {
     const auto number = [](const std::string& text) { return parse_number<double>(text).value_or(0); };
     if (number(theirs["nightlight:seconds"]) < long_render_seconds) return false;
-    return theirs["nightlight:fingerprint"] != ours["nightlight:fingerprint"] || theirs["nightlight:seed"] != ours["nightlight:seed"] ||
+    return theirs["nightlight:fingerprint"] != ours["nightlight:fingerprint"] ||
+           theirs["nightlight:seed"] != ours["nightlight:seed"] ||
            number(theirs["nightlight:passes"]) > number(ours["nightlight:passes"]);
 }
 
@@ -43,7 +44,8 @@ void require_safe_to_write(const Path& path, const InputFiles& inputs) {
 
 void require_usable_output(const Path& path, const Checkpoint& render) {
     if (render.film.window().area() > format_of(path).most_pixels) {
-        throw InputError(fmt::format("cannot write '{}': the picture is too large for that format; use .exr", path.string()));
+        throw InputError(
+            fmt::format("cannot write '{}': the picture is too large for that format; use .exr", path.string()));
     }
     require_safe_to_write(path, render.inputs);
 }

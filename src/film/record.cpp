@@ -34,15 +34,17 @@ json to_json(const Fingerprint& print) {
 }
 
 Fingerprint fingerprint_from(const json& from) {
-    Fingerprint print{from.at("revision"),
-                      mode_named(from.at("mode").get<std::string>()).value(),
-                      from.at("resolution"),
-                      from.at("window"),
-                      from.at("max_depth").is_null() ? std::nullopt : std::optional<int>(from.at("max_depth").get<int>()),
-                      from.at("radius_scale"),
-                      from.at("scene_checksum"),
-                      {}};
-    for (const auto& file : from.at("file_checksums").items()) print.file_checksums[percent_decoded(file.key())] = file.value();
+    Fingerprint print{
+        from.at("revision"),
+        mode_named(from.at("mode").get<std::string>()).value(),
+        from.at("resolution"),
+        from.at("window"),
+        from.at("max_depth").is_null() ? std::nullopt : std::optional<int>(from.at("max_depth").get<int>()),
+        from.at("radius_scale"),
+        from.at("scene_checksum"),
+        {}};
+    for (const auto& file : from.at("file_checksums").items())
+        print.file_checksums[percent_decoded(file.key())] = file.value();
     return print;
 }
 
@@ -52,22 +54,26 @@ Path path_from(const json& text) { return percent_decoded(text.get<std::string>(
 std::vector<std::pair<std::string, std::string>> settings_of(const Fingerprint& print) {
     const auto [width, height] = print.resolution;
     const auto [x0, y0, x1, y1] = print.window;
-    return {{"the rendering revision", std::to_string(print.revision)},
-            {"the mode", std::string(name_of(print.mode))},
-            {"the resolution", fmt::format("{}x{}", width, height)},
-            {"the crop", print.window == Window{0, 0, width, height} ? "none" : fmt::format("{},{},{},{}", x0, y0, x1, y1)},
-            {"the maximum depth", print.max_depth ? std::to_string(*print.max_depth) : "unlimited"},
-            {"the radius scale", fmt::format("{}", print.radius_scale)}};
+    return {
+        {"the rendering revision", std::to_string(print.revision)},
+        {"the mode", std::string(name_of(print.mode))},
+        {"the resolution", fmt::format("{}x{}", width, height)},
+        {"the crop", print.window == Window{0, 0, width, height} ? "none" : fmt::format("{},{},{},{}", x0, y0, x1, y1)},
+        {"the maximum depth", print.max_depth ? std::to_string(*print.max_depth) : "unlimited"},
+        {"the radius scale", fmt::format("{}", print.radius_scale)}};
 }
 
 }  // namespace
 
-std::string checksum_of(std::string_view bytes) { return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size())); }
+std::string checksum_of(std::string_view bytes) {
+    return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
+}
 
 std::string percent_encoded(std::string_view bytes) {
     std::string text;
     for (const unsigned char byte : bytes) {
-        text += byte < ' ' || byte > '~' || byte == '%' ? fmt::format("%{:02X}", byte) : std::string(1, static_cast<char>(byte));
+        text += byte < ' ' || byte > '~' || byte == '%' ? fmt::format("%{:02X}", byte)
+                                                        : std::string(1, static_cast<char>(byte));
     }
     return text;
 }
@@ -75,7 +81,8 @@ std::string percent_encoded(std::string_view bytes) {
 std::string percent_decoded(std::string_view text) {
     std::string bytes;
     for (size_t i = 0; i < text.size(); i += text[i] == '%' ? 3 : 1) {
-        bytes += text[i] == '%' ? static_cast<char>(std::stoi(std::string(text.substr(i + 1, 2)), nullptr, 16)) : text[i];
+        bytes +=
+            text[i] == '%' ? static_cast<char>(std::stoi(std::string(text.substr(i + 1, 2)), nullptr, 16)) : text[i];
     }
     return bytes;
 }
@@ -91,15 +98,18 @@ std::string Fingerprint::digest() const { return checksum_of(to_json(*this).dump
 
 std::vector<std::string> differences(const Fingerprint& before, const Fingerprint& now, const Path& scene) {
     std::vector<std::string> found;
-    if (before.scene_checksum != now.scene_checksum) found.push_back(fmt::format("the file '{}' differs", scene.filename().string()));
+    if (before.scene_checksum != now.scene_checksum)
+        found.push_back(fmt::format("the file '{}' differs", scene.filename().string()));
     for (const auto& [name, checksum] : now.file_checksums) {
         const auto old = before.file_checksums.find(name);
-        if (old != before.file_checksums.end() && old->second != checksum) found.push_back(fmt::format("the file {} differs", quoted_text(name)));
+        if (old != before.file_checksums.end() && old->second != checksum)
+            found.push_back(fmt::format("the file {} differs", quoted_text(name)));
     }
     const auto old_settings = settings_of(before), new_settings = settings_of(now);
     for (size_t i = 0; i < new_settings.size(); ++i) {
         if (old_settings[i] == new_settings[i]) continue;
-        found.push_back(fmt::format("{} was {} and is now {}", new_settings[i].first, old_settings[i].second, new_settings[i].second));
+        found.push_back(fmt::format("{} was {} and is now {}", new_settings[i].first, old_settings[i].second,
+                                    new_settings[i].second));
     }
     return found;
 }

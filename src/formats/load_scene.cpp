@@ -9,7 +9,8 @@ namespace nightlight {
 
 SceneDescription load_scene(InputFiles& files) {
     if (extension_of(files.scene()) == ".pbrt") return load_pbrt(files);
-    throw InputError(fmt::format("'{}' is not a kind of scene that can be read; the name must end in .pbrt", files.scene().string()));
+    throw InputError(fmt::format("'{}' is not a kind of scene that can be read; the name must end in .pbrt",
+                                 files.scene().string()));
 }
 
 }  // namespace nightlight

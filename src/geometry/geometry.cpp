@@ -23,7 +23,8 @@ void to_embree(const Ray& ray, RTCRay& query) {
     constexpr simd::FixedTag<float, 4> four;
     const auto store = [&](Vec3 v, float last, float* to) {
         const auto one = [&](float value) { return simd::Set(four, value); };
-        const auto low = simd::InterleaveLower(four, one(v.x), one(v.y)), high = simd::InterleaveLower(four, one(v.z), one(last));
+        const auto low = simd::InterleaveLower(four, one(v.x), one(v.y)),
+                   high = simd::InterleaveLower(four, one(v.z), one(last));
         simd::Store(simd::ConcatLowerLower(four, high, low), four, to);
     };
     store(ray.origin, 0, &query.org_x);
@@ -155,7 +156,9 @@ bool Geometry::intersect(const Ray& ray, SurfacePoint& point) const {
     accelerator_->intersect(query);
     const RTCHit& hit = query.hit;
     if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return false;
-    std::visit(Overloaded{[&](const PlacedMesh& mesh) { point = mesh.point(hit.primID, {hit.u, hit.v}); },
+    std::visit(Overloaded{[&](const PlacedMesh& mesh) {
+                              point = mesh.point(hit.primID, {hit.u, hit.v});
+                          },
                           [&](const PlacedQuadric& quadric) { point = quadric.point(ray, query.ray.tfar); }},
                shapes_[hit.geomID]);
     point.shape = hit.geomID;

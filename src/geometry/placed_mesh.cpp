@@ -6,8 +6,7 @@
 
 namespace nightlight {
 
-PlacedMesh::PlacedMesh(Mesh mesh, const Transform& to_world, bool inside_out)
-    : mesh_(std::move(mesh)) {
+PlacedMesh::PlacedMesh(Mesh mesh, const Transform& to_world, bool inside_out) : mesh_(std::move(mesh)) {
     for (Vec3& position : mesh_.positions) position = Vec3(to_world.point(Vec3d(position)));
     const Transform to_object = to_world.inverse();
     for (Vec3& normal : mesh_.normals) {

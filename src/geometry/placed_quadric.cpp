@@ -65,8 +65,8 @@ SurfacePoint PlacedQuadric::point_near(Vec3d local) const {
     point.position = Vec3(to_world_.point(local - radial(local) + out));
     point.normal = Vec3(normalized(to_local_.normal_back(out)) * outward_);
     point.shading_normal = point.normal;
-    point.clearance = rounding_margin * (largest(absolute(point.position)) +
-                                         1e-6F * static_cast<float>(largest(absolute(to_world_.x))));
+    point.clearance = rounding_margin *
+                      (largest(absolute(point.position)) + 1e-6F * static_cast<float>(largest(absolute(to_world_.x))));
     return point;
 }
 

@@ -31,9 +31,7 @@ struct SurfacePoint {
     Vec2 weights;
 
     /// Just off the surface, on the side that `direction` points to.
-    Vec3 toward(Vec3 direction) const {
-        return position + normal * std::copysign(clearance, dot(normal, direction));
-    }
+    Vec3 toward(Vec3 direction) const { return position + normal * std::copysign(clearance, dot(normal, direction)); }
     Ray ray_along(Vec3 direction) const { return {toward(direction), direction}; }
 };
 

@@ -34,8 +34,10 @@ bool is_rec709(const Imf::Header& header) {
     if (!Imf::hasChromaticities(header)) return true;
     const Imf::Chromaticities given = Imf::chromaticities(header), wanted;
     constexpr float tolerance = 2e-3F;
-    return given.red.equalWithAbsError(wanted.red, tolerance) && given.green.equalWithAbsError(wanted.green, tolerance) &&
-           given.blue.equalWithAbsError(wanted.blue, tolerance) && given.white.equalWithAbsError(wanted.white, tolerance);
+    return given.red.equalWithAbsError(wanted.red, tolerance) &&
+           given.green.equalWithAbsError(wanted.green, tolerance) &&
+           given.blue.equalWithAbsError(wanted.blue, tolerance) &&
+           given.white.equalWithAbsError(wanted.white, tolerance);
 }
 
 Image read_pixels(Imf::InputFile& file) {
@@ -47,7 +49,8 @@ Image read_pixels(Imf::InputFile& file) {
     const Imath::Box2i data = header.dataWindow();
     const Imath::V2i size = header.displayWindow().size();
     Image image{{size.x + 1, size.y + 1}, {data.min.x, data.min.y, data.max.x + 1, data.max.y + 1}, {}};
-    if (image.window.area() > most_pixels_read) throw Error(fmt::format("it has more than {} pixels", most_pixels_read));
+    if (image.window.area() > most_pixels_read)
+        throw Error(fmt::format("it has more than {} pixels", most_pixels_read));
     image.pixels.resize(image.window.area());
     file.setFrameBuffer(frame_buffer_of(image));
     file.readPixels(data.min.y, data.max.y);
@@ -91,7 +94,8 @@ Notes read_exr_notes(const Path& path) {
         const Imf::InputFile file(path.c_str());
         Notes notes;
         for (auto item = file.header().begin(); item != file.header().end(); ++item) {
-            if (const auto* text = dynamic_cast<const Imf::StringAttribute*>(&item.attribute())) notes[item.name()] = text->value();
+            if (const auto* text = dynamic_cast<const Imf::StringAttribute*>(&item.attribute()))
+                notes[item.name()] = text->value();
         }
         return notes;
     } catch (const std::exception&) {

@@ -16,7 +16,8 @@ constexpr std::streamsize header_size = 33;
 constexpr std::string_view text_type = "tEXt";
 
 std::string big_endian(size_t value) {
-    return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8), static_cast<char>(value)};
+    return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+            static_cast<char>(value)};
 }
 
 std::string text_chunk(const std::string& name, const std::string& text) {
@@ -50,7 +51,8 @@ Notes read_png_notes(const Path& path) {
     std::ifstream file(path, std::ios::binary);
     file.seekg(header_size);
     // Our notes are short, so the top two bytes of a chunk's length are zero.
-    for (std::string head(8, '\0'); file.read(head.data(), 8) && head.ends_with(text_type) && head[0] == 0 && head[1] == 0;) {
+    for (std::string head(8, '\0');
+         file.read(head.data(), 8) && head.ends_with(text_type) && head[0] == 0 && head[1] == 0;) {
         std::string body(size_t{static_cast<uint8_t>(head[2])} * 256 + static_cast<uint8_t>(head[3]), '\0');
         file.read(body.data(), std::ssize(body)).ignore(4);
         notes[body.substr(0, body.find('\0'))] = body.substr(body.find('\0') + 1);

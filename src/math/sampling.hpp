@@ -23,8 +23,8 @@ inline float turns_of(float x, float y) {
     const float ax = std::abs(x), ay = std::abs(y);
     const float t = std::min(ax, ay) / std::max({ax, ay, 1e-30F});
     const float t2 = t * t;
-    float turns = t * (0.9998660F + t2 * (-0.3302995F + t2 * (0.1801410F + t2 * (-0.0851330F + t2 * 0.0208351F)))) *
-                  (0.5F / pi);
+    float turns =
+        t * (0.9998660F + t2 * (-0.3302995F + t2 * (0.1801410F + t2 * (-0.0851330F + t2 * 0.0208351F)))) * (0.5F / pi);
     turns = ay > ax ? 0.25F - turns : turns;
     turns = x < 0 ? 0.5F - turns : turns;
     return std::min(y < 0 ? 1 - turns : turns, almost_one);

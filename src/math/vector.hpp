@@ -52,12 +52,8 @@ struct Vector3 {
     friend T length(Vector3 a) { return std::sqrt(dot(a, a)); }
     friend Vector3 normalized(Vector3 a) { return a / length(a); }
     friend Vector3 absolute(Vector3 a) { return {std::abs(a.x), std::abs(a.y), std::abs(a.z)}; }
-    friend Vector3 lower(Vector3 a, Vector3 b) {
-        return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
-    }
-    friend Vector3 upper(Vector3 a, Vector3 b) {
-        return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
-    }
+    friend Vector3 lower(Vector3 a, Vector3 b) { return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)}; }
+    friend Vector3 upper(Vector3 a, Vector3 b) { return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}; }
     friend T largest(Vector3 a) { return std::max({a.x, a.y, a.z}); }
     friend T sum(Vector3 a) { return a.x + a.y + a.z; }
     friend bool is_finite(Vector3 a) { return std::isfinite(sum(a)); }

@@ -9,20 +9,23 @@ namespace {
 constexpr double seconds_between_reports = 0.25;
 
 Progress progress_of(const Statistics& statistics, const RunTotals& totals, const StopRules& rules) {
-    const auto rate = [&](uint64_t count) { return totals.seconds > 0 ? static_cast<double>(count) / totals.seconds : 0; };
+    const auto rate = [&](uint64_t count) {
+        return totals.seconds > 0 ? static_cast<double>(count) / totals.seconds : 0;
+    };
     return {statistics, rate(totals.passes), rate(totals.rays), seconds_left(rules, statistics, totals)};
 }
 
 }  // namespace
 
-Outcome run_passes(Integrator& integrator, Checkpoint& render, CheckpointFiles& files, const RunOptions& run, Control& control,
-                   const Observer& observer) {
+Outcome run_passes(Integrator& integrator, Checkpoint& render, CheckpointFiles& files, const RunOptions& run,
+                   Control& control, const Observer& observer) {
     Record& record = render.record;
     Saver saver(render, integrator.planner(), files, run, observer.say);
     RunTotals totals;
     // A new render makes one pass whatever the rules say, so that there is a picture to write.
     const auto rule_is_met = [&] {
-        const Statistics now{record.passes.size(), record.seconds, {}, run.stop.noise ? render.film.noise() : std::nullopt};
+        const Statistics now{
+            record.passes.size(), record.seconds, {}, run.stop.noise ? render.film.noise() : std::nullopt};
         return now.passes > 0 && is_met(run.stop, now, totals);
     };
 
@@ -31,7 +34,8 @@ Outcome run_passes(Integrator& integrator, Checkpoint& render, CheckpointFiles& 
     bool met = rule_is_met();
     while (!met && !control.stop) {
         const Stopwatch pass_time;
-        const std::optional<Counters> work = integrator.render_pass(record.stream, record.next_pass, render.film, control.stop);
+        const std::optional<Counters> work =
+            integrator.render_pass(record.stream, record.next_pass, render.film, control.stop);
         if (!work) break;
         const double seconds = pass_time.seconds();
         record.passes.add({record.stream, record.next_pass, record.next_pass + 1});

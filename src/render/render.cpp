@@ -42,8 +42,8 @@ void announce_resume(Record& record, const Path& checkpoint, const Messages& say
     record.stream.branch = random_seed() + 1;
 }
 
-Outcome carry_on(const Scene& scene, Checkpoint& render, CheckpointFiles& files, const RunOptions& run, Control& control,
-                 const Observer& observer) {
+Outcome carry_on(const Scene& scene, Checkpoint& render, CheckpointFiles& files, const RunOptions& run,
+                 Control& control, const Observer& observer) {
     Record& record = render.record;
     record.version = NIGHTLIGHT_VERSION;
     record.home = Home::of(files.path());
@@ -71,36 +71,43 @@ std::optional<Checkpoint> open_earlier(CheckpointFiles& files, bool fresh) {
 }
 
 /// False if the old work is of another picture, but short enough to give way.
-bool can_go_on(const Record& earlier, const Fingerprint& now, const PictureOptions& picture, const Path& scene, const Path& checkpoint,
-               const Messages& say) {
+bool can_go_on(const Record& earlier, const Fingerprint& now, const PictureOptions& picture, const Path& scene,
+               const Path& checkpoint, const Messages& say) {
     std::vector<std::string> changes = differences(earlier.fingerprint, now, scene);
     const Stream& stream = earlier.stream;
-    if (picture.seed && *picture.seed != stream.seed) changes.push_back(fmt::format("the seed was {} and is now {}", stream.seed, *picture.seed));
-    if (const auto& shard = picture.shard; shard && (shard->index != stream.shard || shard->count != stream.shard_count)) {
-        changes.push_back(fmt::format("the shard was {}/{} and is now {}/{}", stream.shard, stream.shard_count, shard->index, shard->count));
+    if (picture.seed && *picture.seed != stream.seed)
+        changes.push_back(fmt::format("the seed was {} and is now {}", stream.seed, *picture.seed));
+    if (const auto& shard = picture.shard;
+        shard && (shard->index != stream.shard || shard->count != stream.shard_count)) {
+        changes.push_back(fmt::format("the shard was {}/{} and is now {}/{}", stream.shard, stream.shard_count,
+                                      shard->index, shard->count));
     }
     if (changes.empty()) return true;
 
-    const std::string what = fmt::format("'{}' holds {:.0f} s of a different render: {}", checkpoint.string(), earlier.seconds, fmt::join(changes, "; "));
+    const std::string what = fmt::format("'{}' holds {:.0f} s of a different render: {}", checkpoint.string(),
+                                         earlier.seconds, fmt::join(changes, "; "));
     if (earlier.seconds < long_render_seconds) {
         say(what);
         return false;
     }
     const bool is_resumable = earlier.fingerprint.revision == rendering_revision;
-    throw InputError(fmt::format("{}\n--fresh starts anew, and keeps it under another name; 'nightlight {}", what,
-                                 is_resumable ? "resume' goes on with the scene as it was" : "export' still gives its picture"));
+    throw InputError(
+        fmt::format("{}\n--fresh starts anew, and keeps it under another name; 'nightlight {}", what,
+                    is_resumable ? "resume' goes on with the scene as it was" : "export' still gives its picture"));
 }
 
 Checkpoint new_render(const Fingerprint& fingerprint, const PictureOptions& picture, InputFiles inputs) {
     const Shard shard = picture.shard.value_or(Shard{});
-    if (shard.index >= shard.count) throw InputError(fmt::format("there is no shard {} of {}", shard.index, shard.count));
+    if (shard.index >= shard.count)
+        throw InputError(fmt::format("there is no shard {} of {}", shard.index, shard.count));
     Record record;
     record.fingerprint = fingerprint;
     record.stream = {picture.seed ? *picture.seed : random_seed(), 0, shard.index, shard.count};
     return {record, AccumulationBuffer(fingerprint.resolution, fingerprint.window), {}, std::move(inputs)};
 }
 
-Outcome start(const Path& scene_path, const PictureOptions& picture, const RunOptions& run, Control& control, const Observer& observer) {
+Outcome start(const Path& scene_path, const PictureOptions& picture, const RunOptions& run, Control& control,
+              const Observer& observer) {
     InputFiles inputs(scene_path);
     SceneDescription description = load_scene(inputs);
     // The checkpoint is usually named after this, and an error should name what the user typed.
@@ -110,15 +117,18 @@ Outcome start(const Path& scene_path, const PictureOptions& picture, const RunOp
     const std::optional<double> earlier_seconds = render ? std::optional(render->record.seconds) : std::nullopt;
     if (picture.fresh) render.reset();
 
-    Fingerprint fingerprint = settle_picture(picture, description, inputs, render ? &render->record.fingerprint : nullptr);
+    Fingerprint fingerprint =
+        settle_picture(picture, description, inputs, render ? &render->record.fingerprint : nullptr);
     if (render && !can_go_on(render->record, fingerprint, picture, scene_path, files.path(), observer.say)) {
         render.reset();
         fingerprint = settle_picture(picture, description, inputs, nullptr);
     }
     const bool resumes = render.has_value();
-    const uint64_t hitbuffer_bytes = run.hitbuffer_bytes.value_or(render ? render->record.hitbuffer_bytes : default_hitbuffer_bytes);
+    const uint64_t hitbuffer_bytes =
+        run.hitbuffer_bytes.value_or(render ? render->record.hitbuffer_bytes : default_hitbuffer_bytes);
     const Scene scene = prepare(std::move(description), fingerprint);
-    require_memory(integrator_settings(fingerprint, hitbuffer_bytes), inputs, render ? render->film.sums().size_bytes() : 0);
+    require_memory(integrator_settings(fingerprint, hitbuffer_bytes), inputs,
+                   render ? render->film.sums().size_bytes() : 0);
     if (render) {
         render->inputs = std::move(inputs);
     } else {
@@ -133,7 +143,8 @@ Outcome start(const Path& scene_path, const PictureOptions& picture, const RunOp
         announce_resume(render->record, files.path(), observer.say);
     } else {
         files.retire(earlier_seconds);
-        observer.say(fmt::format("starting a new render in '{}', with seed {}", files.path().string(), render->record.stream.seed));
+        observer.say(fmt::format("starting a new render in '{}', with seed {}", files.path().string(),
+                                 render->record.stream.seed));
     }
     return carry_on(scene, *render, files, run, control, observer);
 }
@@ -142,7 +153,8 @@ void report_edited_inputs(const InputFiles& copies, const Messages& say) {
     for (const auto& [name, bytes] : copies.contents()) {
         try {
             if (read_file(copies.path_of(name)) == bytes) continue;
-            say(fmt::format("'{}' has changed; going on with the checkpoint's copy of it", copies.path_of(name).string()));
+            say(fmt::format("'{}' has changed; going on with the checkpoint's copy of it",
+                            copies.path_of(name).string()));
         } catch (const InputError&) {
             continue;  // On another machine the originals are not expected.
         }
@@ -154,16 +166,19 @@ Outcome go_on(RunOptions run, Control& control, const Observer& observer) {
     Checkpoint render = files.open();
     Record& record = render.record;
     if (record.fingerprint.revision != rendering_revision) {
-        throw InputError(fmt::format("'{}' has rendering revision {} and this program has {}, so their sums cannot be mixed; "
-                                     "'nightlight export' still gives its picture",
-                                     files.path().string(), record.fingerprint.revision, rendering_revision));
+        throw InputError(
+            fmt::format("'{}' has rendering revision {} and this program has {}, so their sums cannot be mixed; "
+                        "'nightlight export' still gives its picture",
+                        files.path().string(), record.fingerprint.revision, rendering_revision));
     }
     if (run.outputs.empty() && record.home == Home::of(files.path())) run.outputs = record.outputs;
-    if (run.outputs.empty()) run.outputs = {Path(files.path()).replace_extension(".exr"), Path(files.path()).replace_extension(".png")};
+    if (run.outputs.empty())
+        run.outputs = {Path(files.path()).replace_extension(".exr"), Path(files.path()).replace_extension(".png")};
     record.hitbuffer_bytes = run.hitbuffer_bytes.value_or(record.hitbuffer_bytes);
 
     const Scene scene = prepare(load_scene(render.inputs), record.fingerprint);
-    require_memory(integrator_settings(record.fingerprint, record.hitbuffer_bytes), render.inputs, render.film.sums().size_bytes());
+    require_memory(integrator_settings(record.fingerprint, record.hitbuffer_bytes), render.inputs,
+                   render.film.sums().size_bytes());
     require_usable_files(run, render);
     announce_resume(record, files.path(), observer.say);
     report_edited_inputs(render.inputs, observer.say);
@@ -172,7 +187,8 @@ Outcome go_on(RunOptions run, Control& control, const Observer& observer) {
 
 }  // namespace
 
-Outcome render(const Path& scene, const PictureOptions& picture, const RunOptions& run, Control& control, const Observer& observer) {
+Outcome render(const Path& scene, const PictureOptions& picture, const RunOptions& run, Control& control,
+               const Observer& observer) {
     RunOptions named = run;
     if (named.outputs.empty()) named.outputs = default_outputs(scene, picture);
     if (named.checkpoint.empty()) named.checkpoint = Path(named.outputs[0]).replace_extension(".acc");

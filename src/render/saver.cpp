@@ -16,7 +16,8 @@ constexpr double patience = 250;
 
 }  // namespace
 
-Saver::Saver(Checkpoint& render, const Planner& planner, CheckpointFiles& files, const RunOptions& run, const Messages& say)
+Saver::Saver(Checkpoint& render, const Planner& planner, CheckpointFiles& files, const RunOptions& run,
+             const Messages& say)
     : render_(render),
       planner_(planner),
       files_(files),
@@ -75,7 +76,8 @@ void Saver::after_pass(bool asked) {
     const bool saved = save_checkpoint();
     const double now = clock_.seconds();
     // Early saves come at doubling times, so that the picture can be watched as it clears.
-    const double wait = std::min(saved ? std::max({now, 1.0, patience * (now - start)}) : retry_seconds, run_.save_every_seconds);
+    const double wait =
+        std::min(saved ? std::max({now, 1.0, patience * (now - start)}) : retry_seconds, run_.save_every_seconds);
     save_due_ = now + wait;
     if (!saved) say_(fmt::format("the render goes on, and will try again in {:.3g} s", wait));
 
@@ -91,7 +93,8 @@ void Saver::finish(Control& control) {
     control.stop = false;
     while (!save_checkpoint()) {
         if (control.stop || render_.record.seconds - saved_seconds_ < long_render_seconds) {
-            throw Error(fmt::format("the last {:.1f} s of rendering could not be saved", render_.record.seconds - saved_seconds_));
+            throw Error(fmt::format("the last {:.1f} s of rendering could not be saved",
+                                    render_.record.seconds - saved_seconds_));
         }
         say_("waiting to try again, since stopping would lose the work: make room, or interrupt to give up");
         for (const Stopwatch waited; waited.seconds() < retry_seconds && !control.stop;) {
@@ -99,7 +102,8 @@ void Saver::finish(Control& control) {
         }
     }
     if (shown_passes_ != saved_passes_ && !write_images(run_.outputs)) {
-        throw Error(fmt::format("the work is safe in '{0}'; get its picture with: nightlight export '{0}' -o IMAGE", files_.path().string()));
+        throw Error(fmt::format("the work is safe in '{0}'; get its picture with: nightlight export '{0}' -o IMAGE",
+                                files_.path().string()));
     }
 }
 

@@ -11,7 +11,8 @@ namespace nightlight {
 class Saver {
 public:
     /// `run.outputs` must not be empty. All arguments must outlive the saver.
-    Saver(Checkpoint& render, const Planner& planner, CheckpointFiles& files, const RunOptions& run, const Messages& say);
+    Saver(Checkpoint& render, const Planner& planner, CheckpointFiles& files, const RunOptions& run,
+          const Messages& say);
 
     /// Writes whatever is due, or everything if `asked`.
     void after_pass(bool asked);

@@ -14,22 +14,28 @@ void require_sound(const Fingerprint& picture) {
     const auto [width, height] = picture.resolution;
     const auto [x0, y0, x1, y1] = picture.window;
     if (std::min(width, height) < 1 || std::max(width, height) > largest_side) {
-        throw InputError(fmt::format("the resolution is {}x{}, but each side must be 1 to {}", width, height, largest_side));
+        throw InputError(
+            fmt::format("the resolution is {}x{}, but each side must be 1 to {}", width, height, largest_side));
     }
     if (x0 < 0 || y0 < 0 || x1 <= x0 || y1 <= y0 || x1 > width || y1 > height) {
-        throw InputError(fmt::format("the crop {},{},{},{} is not X0,Y0,X1,Y1 of a part of the {}x{} picture", x0, y0, x1, y1, width, height));
+        throw InputError(fmt::format("the crop {},{},{},{} is not X0,Y0,X1,Y1 of a part of the {}x{} picture", x0, y0,
+                                     x1, y1, width, height));
     }
     if (picture.max_depth.value_or(0) < 0) throw InputError("the maximum depth must not be negative");
-    if (!(picture.radius_scale >= 1e-3 && picture.radius_scale <= 100)) throw InputError("the radius scale must be 0.001 to 100");
+    if (!(picture.radius_scale >= 1e-3 && picture.radius_scale <= 100))
+        throw InputError("the radius scale must be 0.001 to 100");
 }
 
 }  // namespace
 
 std::vector<Path> default_outputs(const Path& scene, const PictureOptions& picture) {
     std::string stem = scene.stem().string();
-    if (picture.mode.value_or(Mode::photon) != Mode::photon) stem += fmt::format("-{}", name_of(picture.mode.value_or(Mode::photon)));
-    if (const auto& crop = picture.crop) stem += fmt::format("-crop-{}-{}-{}-{}", crop->x0, crop->y0, crop->x1, crop->y1);
-    if (picture.shard && picture.shard->count > 1) stem += fmt::format("-shard-{}-of-{}", picture.shard->index, picture.shard->count);
+    if (picture.mode.value_or(Mode::photon) != Mode::photon)
+        stem += fmt::format("-{}", name_of(picture.mode.value_or(Mode::photon)));
+    if (const auto& crop = picture.crop)
+        stem += fmt::format("-crop-{}-{}-{}-{}", crop->x0, crop->y0, crop->x1, crop->y1);
+    if (picture.shard && picture.shard->count > 1)
+        stem += fmt::format("-shard-{}-of-{}", picture.shard->index, picture.shard->count);
     return {stem + ".exr", stem + ".png"};
 }
 
@@ -41,7 +47,8 @@ Fingerprint settle_picture(const PictureOptions& picture, const SceneDescription
     const bool inherits = earlier != nullptr && earlier->scene_checksum == settled.scene_checksum;
     settled.mode = picture.mode.value_or(inherits ? earlier->mode : Mode::photon);
     settled.resolution = picture.resolution.value_or(inherits ? earlier->resolution : scene.resolution);
-    settled.window = picture.crop.value_or(inherits && earlier->resolution == settled.resolution ? earlier->window : whole(settled.resolution));
+    settled.window = picture.crop.value_or(
+        inherits && earlier->resolution == settled.resolution ? earlier->window : whole(settled.resolution));
     settled.max_depth = picture.max_depth ? picture.max_depth : (inherits ? earlier->max_depth : scene.max_depth);
     settled.radius_scale = picture.radius_scale.value_or(inherits ? earlier->radius_scale : 1);
     require_sound(settled);
@@ -58,16 +65,18 @@ void require_memory(const IntegratorSettings& settings, const InputFiles& inputs
     for (const auto& input : inputs.contents()) needed += input.second.size();
     const uint64_t available = available_memory();
     if (needed - std::min(bytes_held, needed) <= available) return;
-    throw InputError(fmt::format("this render needs {} MB of memory, but {} MB are available; lower the resolution, render it "
-                                 "in parts with --crop, or give a smaller --hitbuffer",
-                                 needed >> 20, available >> 20));
+    throw InputError(
+        fmt::format("this render needs {} MB of memory, but {} MB are available; lower the resolution, render it "
+                    "in parts with --crop, or give a smaller --hitbuffer",
+                    needed >> 20, available >> 20));
 }
 
 void require_usable_files(const RunOptions& run, const Checkpoint& render) {
     for (const Path& output : run.outputs) require_usable_output(output, render);
     if (run.statistics.empty()) return;
     if (extension_of(run.statistics) != ".json") {
-        throw InputError(fmt::format("the name of the statistics file must end in .json, unlike '{}'", run.statistics.string()));
+        throw InputError(
+            fmt::format("the name of the statistics file must end in .json, unlike '{}'", run.statistics.string()));
     }
     require_safe_to_write(run.statistics, render.inputs);
 }

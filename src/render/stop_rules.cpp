@@ -26,10 +26,12 @@ std::optional<double> seconds_left(const StopRules& rules, const Statistics& ren
     if (rules.seconds) estimates.push_back(*rules.seconds - run.seconds);
     if (rules.until) estimates.push_back(seconds_until(*rules.until));
     if (run.passes > 0) {
-        const double per_pass = run.seconds / static_cast<double>(run.passes), done = static_cast<double>(render.passes);
+        const double per_pass = run.seconds / static_cast<double>(run.passes),
+                     done = static_cast<double>(render.passes);
         if (rules.passes) estimates.push_back((static_cast<double>(*rules.passes) - done) * per_pass);
         // Variance falls a little more slowly than 1 / passes, since the gather radius shrinks.
-        if (rules.noise && render.noise) estimates.push_back((std::pow(*render.noise / *rules.noise, 2.2) - 1) * done * per_pass);
+        if (rules.noise && render.noise)
+            estimates.push_back((std::pow(*render.noise / *rules.noise, 2.2) - 1) * done * per_pass);
     }
     if (estimates.empty()) return std::nullopt;
     return std::max(std::ranges::min(estimates), 0.0);

@@ -7,8 +7,8 @@ namespace nightlight {
 Camera::Camera(const CameraDescription& description, Resolution resolution) {
     const Transform& to_world = description.to_world;
     const double depth = description.lens_radius > 0 ? description.focal_distance : 1;
-    const double pixel = 2 * depth * std::tan(radians(description.fov_degrees) / 2) /
-                         std::min(resolution.width, resolution.height);
+    const double pixel =
+        2 * depth * std::tan(radians(description.fov_degrees) / 2) / std::min(resolution.width, resolution.height);
     const Vec3d corner = to_world.vector({-pixel * resolution.width / 2, pixel * resolution.height / 2, depth});
     const Vec3d right = to_world.x * pixel, down = to_world.y * -pixel;
     const Vec3d axis = facing(normalized(cross(right, down)), corner);

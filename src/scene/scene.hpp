@@ -32,7 +32,8 @@ public:
         palette.evaluate(wavelengths_->draw(random), description_.curves);
     }
 
-    Surface surface_at(const SurfacePoint& point, Vec3 back, const Palette& palette, int lane, Transport transport) const {
+    Surface surface_at(const SurfacePoint& point, Vec3 back, const Palette& palette, int lane,
+                       Transport transport) const {
         return {description_.materials[static_cast<size_t>(bindings_[point.shape].material)],
                 {geometry_, description_.textures, palette},
                 point,

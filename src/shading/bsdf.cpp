@@ -63,9 +63,9 @@ bool Dielectric::evaluate(Vec3 back, Vec3 onward, Scatter& result) const {
     if (!(cos_back * back.z > 0 && cos_onward * onward.z > 0)) return false;
 
     const float reflectance = dielectric_reflectance(std::abs(cos_back), eta_across);
-    const float reverse_share = reflects ? 0.25F * reflectance
-                                         : (1 - reflectance) * std::abs(cos_back * cos_onward) /
-                                               square(cos_back + eta_onward * cos_onward);
+    const float reverse_share =
+        reflects ? 0.25F * reflectance
+                 : (1 - reflectance) * std::abs(cos_back * cos_onward) / square(cos_back + eta_onward * cos_onward);
     result = {onward, 1, 0, 0, eta_onward};
     scatter_by_facet(facets, back, facet, reverse_share * square(eta_onward), reverse_share, result);
     return result.pdf > 0;

@@ -58,7 +58,9 @@ public:
     }
     double extent() const { return scale_ * square(2.0 * pi * ball_.radius); }
 
-    static LightRay ray_from(const SurfacePoint& point, Vec3 direction) { return {point.position, direction, point.normal}; }
+    static LightRay ray_from(const SurfacePoint& point, Vec3 direction) {
+        return {point.position, direction, point.normal};
+    }
 
     CurveId curve;
 

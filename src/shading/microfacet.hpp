@@ -28,7 +28,8 @@ public:
 
     /// Draws a facet by its area as seen from `direction`. Dupuy and Benyoub 2023.
     Vec3 sample_visible(Vec3 direction, Vec2 random) const {
-        const Vec3 view = facing(normalized(Vec3{direction.x * alpha_x_, direction.y * alpha_y_, direction.z}), {0, 0, 1});
+        const Vec3 view =
+            facing(normalized(Vec3{direction.x * alpha_x_, direction.y * alpha_y_, direction.z}), {0, 0, 1});
         const Vec3 half = sample_cone(random, 1 + view.z) + view;
         return normalized(Vec3{half.x * alpha_x_, half.y * alpha_y_, std::max(half.z, 1e-7F)});
     }

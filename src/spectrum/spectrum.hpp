@@ -68,7 +68,8 @@ public:
         return from_parts([&](size_t i) { return simd::Sqrt(simd::ZeroIfNegative(a.parts_[i])); });
     }
     friend Spectrum clamped(const Spectrum& a, float low, float high) {
-        return from_parts([&](size_t i) { return simd::Clamp(a.parts_[i], simd::Set(tag, low), simd::Set(tag, high)); });
+        return from_parts(
+            [&](size_t i) { return simd::Clamp(a.parts_[i], simd::Set(tag, low), simd::Set(tag, high)); });
     }
     friend float sum(const Spectrum& a) {
         Part total = a.parts_[0];

@@ -137,12 +137,13 @@ Spectrum RgbUpsampler::unbounded(Rgb colour, const Spectrum& nm) const {
     const int part = colour.x == most ? 0 : (colour.y == most ? 1 : 2);
     const auto position = [&](float value) { return safe_sqrt(value / most) * (table_side - 1); };
     const float x = position(parts[part + 1]), y = position(parts[part + 2]);
-    const int column = std::min(static_cast<int>(x), table_side - 2), row = std::min(static_cast<int>(y), table_side - 2);
+    const int column = std::min(static_cast<int>(x), table_side - 2),
+              row = std::min(static_cast<int>(y), table_side - 2);
     const Vec3* corner = &parabolas_[(part * table_side + row) * table_side + column];
     const auto mix = [](Vec3 a, Vec3 b, float t) { return a + (b - a) * t; };
     const float across = x - static_cast<float>(column);
-    const Vec3 parabola = mix(mix(corner[0], corner[1], across), mix(corner[table_side], corner[table_side + 1], across),
-                              y - static_cast<float>(row));
+    const Vec3 parabola = mix(mix(corner[0], corner[1], across),
+                              mix(corner[table_side], corner[table_side + 1], across), y - static_cast<float>(row));
     const Spectrum t = centred(nm);
     const Spectrum height = (t * parabola.x + parabola.y) * t + parabola.z;
     return (1 + height / safe_sqrt(1 + height * height)) * most;

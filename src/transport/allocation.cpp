@@ -1,15 +1,17 @@
 #include "transport/allocation.hpp"
 
 #include <bit>
-#include <cstdio>
 
 #include "base/parallel.hpp"
-#include "transport/knob.hpp"
 
 namespace nightlight {
 namespace {
 
-constexpr uint32_t most_samples = 64;
+constexpr uint32_t most_samples = 256;
+constexpr double least_continuation = 1.0 / 16;
+/// Every pixel needs a path, so longer passes share work better; but wavelengths and times are
+/// stratified over passes, so there must also be many of them.
+constexpr double most_cost_per_pixel = 28;
 constexpr size_t least_light_paths = 256;
 
 /// In the time of one ray with its shading.
@@ -22,10 +24,13 @@ Costs costs_of(const Work& work) {
     const auto real = [](uint64_t count) { return static_cast<double>(count); };
     const Counters& all = work.counters;
     constexpr double per_path = 0.5, per_gather = 2, per_stored_hit = 0.5, per_gathered_hit = 0.05;
-    return {per_path + ratio(real(all.rays - work.light_rays - work.continuation_rays) + per_gather * real(work.gathers), all.camera_paths),
-            per_path + ratio(real(work.continuation_rays), work.continuations),
-            per_path + ratio(real(work.light_rays) + per_stored_hit * real(all.hits) + per_gathered_hit * real(work.gathered_hits),
-                             all.light_paths)};
+    return {
+        per_path + ratio(real(all.rays - work.light_rays - work.continuation_rays) + per_gather * real(work.gathers),
+                         all.camera_paths),
+        per_path + ratio(real(work.continuation_rays), work.continuations),
+        per_path +
+            ratio(real(work.light_rays) + per_stored_hit * real(all.hits) + per_gathered_hit * real(work.gathered_hits),
+                  all.light_paths)};
 }
 
 /// The variance in a pixel of a single camera path up to a diffuse surface, and of a single continuation.
@@ -45,12 +50,12 @@ Demand demand_of(const Epoch& epoch, const TilePlan& plan, size_t tile) {
 /// Rare events make a tile's own evidence unsure, so its neighbours have a say.
 Demand with_neighbours(const std::vector<Demand>& demands, const Tiling& tiling, size_t tile) {
     const int columns = tiling.columns(), x = static_cast<int>(tile % columns), y = static_cast<int>(tile / columns);
-    const float own_share = KNOB(own, 0.5F);
+    constexpr float own_share = 0.6F;
     Demand result{own_share * demands[tile].camera, own_share * demands[tile].continuation};
     for (int row = y - 1; row <= y + 1; ++row) {
         for (int column = x - 1; column <= x + 1; ++column) {
-            const Demand& other =
-                demands[static_cast<size_t>(std::clamp(row, 0, tiling.rows() - 1)) * columns + std::clamp(column, 0, columns - 1)];
+            const Demand& other = demands[static_cast<size_t>(std::clamp(row, 0, tiling.rows() - 1)) * columns +
+                                          std::clamp(column, 0, columns - 1)];
             result.camera += (1 - own_share) / 9 * other.camera;
             result.continuation += (1 - own_share) / 9 * other.continuation;
         }
@@ -73,7 +78,8 @@ TilePlan plan_tile(TilePlan plan, Demand demand, const Costs& costs, double gain
     plan.samples = std::bit_floor(static_cast<uint32_t>(
         std::clamp(paths * std::numbers::sqrt2, std::max(plan.samples / 2.0, 1.0), double{most_samples})));
     if (mode == Mode::photon) {
-        plan.continuation = static_cast<float>(std::clamp(std::max(continuations, before / 2) / plan.samples, double{KNOB(minq, 0.1)}, 1.0));
+        plan.continuation =
+            static_cast<float>(std::clamp(std::max(continuations, before / 2) / plan.samples, least_continuation, 1.0));
     }
     return plan;
 }
@@ -96,7 +102,8 @@ void allocate_work(const Epoch& epoch, Mode mode, std::span<TilePlan> tiles, uin
 
     const auto cost_of = [&](std::span<const TilePlan> plans, double lights) {
         double per_pixel = 0;
-        for (const TilePlan& plan : plans) per_pixel += plan.samples * (costs.camera_path + plan.continuation * costs.continuation);
+        for (const TilePlan& plan : plans)
+            per_pixel += plan.samples * (costs.camera_path + plan.continuation * costs.continuation);
         return per_pixel * pixels / static_cast<double>(plans.size()) + lights * costs.light_path;
     };
     double camera_variance = 0, light_variance = 0;
@@ -107,27 +114,20 @@ void allocate_work(const Epoch& epoch, Mode mode, std::span<TilePlan> tiles, uin
     }
     if (!std::isnormal(camera_variance + light_variance)) return;
 
-    // Every pixel needs a path, so longer passes share work better; but wavelengths and times are
-    // stratified over passes, so there must also be many of them.
-    const double most_cost = KNOB(cost, 24) * pixels;
+    const double most_cost = most_cost_per_pixel * pixels;
     const double most_light_paths = epoch.hit_load > 0 ? 0.8 * light_paths * passes / epoch.hit_load : 8 * pixels;
     std::vector<TilePlan> trial(tiles.size());
     double lights = 0;
     double gain = std::sqrt(cost_of(tiles, light_paths) / (camera_variance + light_variance));
     for (int attempt = 0; attempt < 12; ++attempt, gain *= 0.8) {
-        parallel_for_each_index(tiles.size(), [&](size_t tile) { trial[tile] = plan_tile(tiles[tile], demands[tile], costs, gain, mode); });
-        lights = gain * std::sqrt(KNOB(lv, 1) * light_variance * light_paths / costs.light_path);
+        parallel_for_each_index(
+            tiles.size(), [&](size_t tile) { trial[tile] = plan_tile(tiles[tile], demands[tile], costs, gain, mode); });
+        lights = gain * std::sqrt(light_variance * light_paths / costs.light_path);
         lights = std::min(std::max({lights, light_paths / 2.0, pixels / 16}), most_light_paths);
         if (cost_of(trial, mode == Mode::path ? 0 : lights) <= most_cost) break;
     }
     std::ranges::copy(trial, tiles.begin());
     if (mode != Mode::path) light_paths = round_light_paths(static_cast<size_t>(lights));
-    if (KNOB(debug, 0) > 0) {
-        double n = 0, q = 0, f = 0, vc = 0;
-        for (size_t i = 0; i < tiles.size(); ++i) { auto& t = tiles[i]; n += t.samples, q += t.samples * t.continuation, f += t.radius_factor; vc += own[i].continuation / t.continuation / t.samples; }
-        const double c = double(tiles.size());
-        std::printf("p %g Vcam %.4f (cont %.4f) Vlight %.4f costs %.1f %.1f %.1f -> n %.2f m %.2f f %.2f N %.2f hits/gather %.1f\n", passes, camera_variance / pixels / 3, vc / c / 3, light_variance / pixels / 3, costs.camera_path, costs.continuation, costs.light_path, n / c, q / c, f / c, light_paths / pixels, double(epoch.work.gathered_hits) / double(epoch.work.gathers + 1));
-    }
 }
 
 void adapt_radii(const Epoch& epoch, std::span<TilePlan> tiles) {
@@ -135,12 +135,14 @@ void adapt_radii(const Epoch& epoch, std::span<TilePlan> tiles) {
         const Window pixels = epoch.tiling.pixels_of(tile);
         float blur_squared = 0;
         for (int y = pixels.y0; y < pixels.y1; ++y) {
-            for (int x = pixels.x0; x < pixels.x1; ++x) blur_squared += square(epoch.blur[epoch.tiling.pixel_index(x, y)]);
+            for (int x = pixels.x0; x < pixels.x1; ++x)
+                blur_squared += square(epoch.blur[epoch.tiling.pixel_index(x, y)]);
         }
         // Noise alone makes this ratio 1.6. Squared blur over variance goes with the radius to the sixth.
-        const float tolerated = KNOB(tol, 3.0F);
+        constexpr float tolerated = 2.5F;
         const float ratio = blur_squared / epoch.tiles[tile].gather_variance;
-        const float change = std::isnormal(ratio) ? std::clamp(std::pow(tolerated / ratio, KNOB(pow, 1.0F / 6)), 0.5F, 1.1F) : 1.1F;
+        const float change =
+            std::isnormal(ratio) ? std::clamp(std::pow(tolerated / ratio, 1.0F / 6), 0.5F, 1.1F) : 1.1F;
         tiles[tile].radius_factor = std::clamp(tiles[tile].radius_factor * change, 1.0F / 16, 1.0F);
     });
 }

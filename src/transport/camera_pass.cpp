@@ -16,12 +16,14 @@ struct Tallies {
     Tally::Local emission, shadow;
 };
 
-void render_pixel(const Pass& pass, const HitBuffer& hits, int x, int y, size_t tile, PassResult& result, Tallies tallies, Work& work) {
+void render_pixel(const Pass& pass, const HitBuffer& hits, int x, int y, size_t tile, PassResult& result,
+                  Tallies tallies, Work& work) {
     const size_t pixel = pass.plan.tiling.pixel_index(x, y);
     const uint32_t samples = pass.plan.tiles[tile].samples;
     const float share = 1 / static_cast<float>(samples);
     const Conditions& conditions = pass.conditions;
-    const uint64_t key = derive_key(conditions.key, KeyUse::camera_paths, (int64_t{y} * largest_side + x) * 1024 + samples);
+    const uint64_t key =
+        derive_key(conditions.key, KeyUse::camera_paths, (int64_t{y} * largest_side + x) * 1024 + samples);
     RandomStream choices(derive_key(key, KeyUse::camera_choices, conditions.sample_index));
     const Vec2 centre{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F};
     const Rgb mean_so_far = pass.film.mean(pixel);
@@ -52,7 +54,8 @@ void render_pixel(const Pass& pass, const HitBuffer& hits, int x, int y, size_t 
     // A lone path shows its variance only against earlier passes.
     const Vec3d variance = samples > 1 ? (sums.colour_squared - square(Vec3d(sums.colour))) / (1.0 - share)
                                        : square(Vec3d(value - mean_so_far));
-    result.tiles[tile] += {static_cast<float>(dot(variance, square(Vec3d(scale)))), sums.continued_squared, sums.gather_variance};
+    result.tiles[tile] +=
+        {static_cast<float>(dot(variance, square(Vec3d(scale)))), sums.continued_squared, sums.gather_variance};
     result.blur[pixel] = sums.blur * std::numbers::inv_sqrt3_v<float>;
 }
 

@@ -1,13 +1,12 @@
 #include "transport/camera_path.hpp"
 
-#include "transport/knob.hpp"
 #include "transport/walk.hpp"
 #include "transport/weights.hpp"
 
 namespace nightlight {
 namespace {
 
-#define roulette_level KNOB(rr, 0.5F)
+constexpr float roulette_level = 0.7F;
 
 class CameraPath {
 public:
@@ -70,11 +69,14 @@ private:
     void add_emission(const Kind& light, uint32_t number, const LightRay& ray) {
         float rivals = 0;
         if (shadow_rays_per_pdf_ > 0) {
-            rivals += shadow_rays_per_pdf_ * pass_.plan.shadow_lights.probability(number) * light.pdf_toward(previous_, ray);
+            rivals +=
+                shadow_rays_per_pdf_ * pass_.plan.shadow_lights.probability(number) * light.pdf_toward(previous_, ray);
         }
-        if (light_paths_if_emitter_.value() > 0) rivals += light_paths_if_emitter_.value() * emission_density(light, number, ray);
+        if (light_paths_if_emitter_.value() > 0)
+            rivals += light_paths_if_emitter_.value() * emission_density(light, number, ray);
         const float own = attempts_.continuing();
-        if (rivals < infinity) radiance_ += walk_.throughput * light.radiance(ray, pass_.conditions.palette) * (own / (own + rivals));
+        if (rivals < infinity)
+            radiance_ += walk_.throughput * light.radiance(ray, pass_.conditions.palette) * (own / (own + rivals));
     }
 
     /// Does all that happens at a vertex. False if the path ends there.
@@ -125,7 +127,8 @@ private:
     }
 
     void add_gather(const SurfacePoint& point, const Surface& surface, float splats, float gathers) {
-        const float radius = std::min(attempts_.radius * radius_share(surface), pass_.grid.largest_radius(point.position));
+        const float radius =
+            std::min(attempts_.radius * radius_share(surface), pass_.grid.largest_radius(point.position));
         if (!(gathers > 0)) return;
         GatherQuery query{point, surface, radius, pass_.max_depth - walk_.depth - 1, walk_.has_one_lane()};
         if (pass_.mode == Mode::photon) {
@@ -144,7 +147,8 @@ private:
     }
 
     /// `arrivals` is how many camera paths get as far as this shadow ray.
-    void add_shadow_ray(const SurfacePoint& point, const Surface& surface, float light_random, Vec2 random, float arrivals) {
+    void add_shadow_ray(const SurfacePoint& point, const Surface& surface, float light_random, Vec2 random,
+                        float arrivals) {
         const auto pick = pass_.plan.shadow_lights.pick(light_random);
         const auto connect = [&]<class Kind>(const Kind& light) {
             LightRay ray;
@@ -153,7 +157,8 @@ private:
             const Spectrum arriving = walk_.throughput * scatter.value * light.radiance(ray, pass_.conditions.palette);
             if (largest(arriving) == 0) return;
             ++work_.counters.rays;
-            const Ray shadow = is_at_infinity<Kind> ? point.ray_along(scatter.onward) : segment(point.toward(scatter.onward), ray.start);
+            const Ray shadow = is_at_infinity<Kind> ? point.ray_along(scatter.onward)
+                                                    : segment(point.toward(scatter.onward), ray.start);
             if (pass_.scene.geometry().occluded(shadow)) return;
 
             float densities = arrivals * pick.probability * light.pdf_toward(point.position, ray);
@@ -196,8 +201,8 @@ private:
 
 }  // namespace
 
-[[gnu::flatten]] CameraSample trace_camera_path(const Pass& pass, const HitBuffer& hits, Vec2 pixel_centre, SobolSampler& sampler,
-                               RandomStream& choices, Work& work) {
+[[gnu::flatten]] CameraSample trace_camera_path(const Pass& pass, const HitBuffer& hits, Vec2 pixel_centre,
+                                                SobolSampler& sampler, RandomStream& choices, Work& work) {
     const SampleBlock random = sampler.next_block();
     const Vec2 raster = pixel_centre + pass.filter.sample(random[0]);
     return CameraPath(pass, hits, raster, pass.scene.camera().lens_point(random[1]), choices, work).trace(sampler);

@@ -63,16 +63,19 @@ private:
         const HitBuffer::Columns& columns = hits_.columns();
         const auto load = [&](const Storage<float>& column) { return simd::LoadU(floats, &column[position]); };
         const Vec3 centre = query_.point.position, normal = query_.surface.near_normal();
-        const Floats distance_squared = (square(load(columns.x) - all(centre.x)) + square(load(columns.y) - all(centre.y)) +
-                                         square(load(columns.z) - all(centre.z))) *
-                                        all(1 / square(query_.radius));
+        const Floats distance_squared =
+            (square(load(columns.x) - all(centre.x)) + square(load(columns.y) - all(centre.y)) +
+             square(load(columns.z) - all(centre.z))) *
+            all(1 / square(query_.radius));
         auto counts = simd::And(simd::FirstN(floats, std::min(remaining, width)), distance_squared < all(1));
 
         const auto tag = simd::LoadU(integers, &columns.tag[position]);
         const auto top_field = [](auto bits) {
             return simd::ConvertTo(floats, simd::ShiftRight<32 - HitTag::normal_bits>(bits));
         };
-        const auto has = [&](int32_t flag) { return simd::RebindMask(floats, simd::TestBit(tag, simd::Set(integers, flag))); };
+        const auto has = [&](int32_t flag) {
+            return simd::RebindMask(floats, simd::TestBit(tag, simd::Set(integers, flag)));
+        };
         Floats alignment = dot(normal, top_field(tag), top_field(simd::ShiftLeft<HitTag::normal_bits>(tag)),
                                top_field(simd::ShiftLeft<2 * HitTag::normal_bits>(tag)));
         // A hit on the back of a thin wall is as near as one on its front, so compare normals too.
@@ -85,7 +88,8 @@ private:
         if (query_.one_lane) {
             // Both halves scaled their lane up, but the lanes' probability enters a path only once.
             counts = simd::AndNot(has(HitTag::only_other_lane), counts);
-            weight = simd::IfThenElse(has(HitTag::only_pass_lane), weight * all(1 / (lane_count * chance_of_pass_lane)), weight);
+            weight = simd::IfThenElse(has(HitTag::only_pass_lane), weight * all(1 / (lane_count * chance_of_pass_lane)),
+                                      weight);
         }
 
         // Hit density follows the true surface's cosine. The mean of that here and at the hit is right
@@ -95,7 +99,8 @@ private:
         Floats divisor = all(0.5F) * (simd::Abs(cos_here) + load(columns.cos_back));
         if constexpr (IsDiffuse) {
             const float side = query_.surface.local_back().z;
-            const Floats pdf = dot(query_.surface.shading_normal() * std::copysign(1 / pi, side), back_x, back_y, back_z);
+            const Floats pdf =
+                dot(query_.surface.shading_normal() * std::copysign(1 / pi, side), back_x, back_y, back_z);
             counts = simd::And(counts, simd::Min(pdf, cos_here) > all(0));
             weight = weight * pdf;
             divisor = divisor * (all(1 + query_.splats + query_.earlier * std::abs(side) / pi) +
@@ -133,8 +138,9 @@ private:
     Spectrum glossy_response(const Hit& hit) const {
         Scatter scatter;
         if (!query_.surface.evaluate(hit.back, scatter)) return 0;
-        return scatter.value * (1 / (1 + query_.splats + query_.earlier * scatter.reverse_pdf +
-                                     (query_.camera_paths * hit.camera_paths + query_.gathers * hit.gathers) * scatter.pdf));
+        return scatter.value *
+               (1 / (1 + query_.splats + query_.earlier * scatter.reverse_pdf +
+                     (query_.camera_paths * hit.camera_paths + query_.gathers * hit.gathers) * scatter.pdf));
     }
 
     void tally_parts() {
@@ -154,7 +160,8 @@ private:
 
         // Squares are taken relative to the total, since a scene's units may make hits tiny or huge.
         Floats squares = all(0);
-        for (uint32_t i = 0; i < listed_; i += width) squares = squares + square(simd::LoadU(floats, &parts_[i]) * all(1 / total));
+        for (uint32_t i = 0; i < listed_; i += width)
+            squares = squares + square(simd::LoadU(floats, &parts_[i]) * all(1 / total));
         total_squared = total_squared * square(before / total) + across(squares);
 
         float left = random_.next() * total;
@@ -234,8 +241,8 @@ void make_up_for_edges(const Surroundings& surroundings, RandomStream& random, G
 
 }  // namespace
 
-[[gnu::noinline, gnu::flatten]] bool gather(const Pass& pass, const HitBuffer& hits, const GatherQuery& query, RandomStream& random, Work& work,
-            Gathered& result) {
+[[gnu::noinline, gnu::flatten]] bool gather(const Pass& pass, const HitBuffer& hits, const GatherQuery& query,
+                                            RandomStream& random, Work& work, Gathered& result) {
     Kernel kernel(hits, query, random);
     if (const Diffuse* diffuse = query.surface.diffuse()) {
         kernel.run<true>(pass.grid);

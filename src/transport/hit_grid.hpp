@@ -72,7 +72,9 @@ private:
     uint32_t mask() const { return (1U << bits_) - 1; }
     uint32_t half_for(int level) const { return static_cast<uint32_t>(level & 1) << bits_; }
     /// The biased exponent of the least width of a cell there.
-    int level_at(float distance) const { return std::bit_cast<int>(angle_ * std::max(distance, least_distance_)) >> 23; }
+    int level_at(float distance) const {
+        return std::bit_cast<int>(angle_ * std::max(distance, least_distance_)) >> 23;
+    }
 
     static Vector3<uint32_t> cell_of(Vec3 position, int level) {
         const Vec3 scaled = position * std::bit_cast<float>((253 - level) << 23);

@@ -11,7 +11,8 @@ constexpr size_t column_count = 10;
 HitBuffer::Columns make_columns(size_t capacity) {
     const size_t padded = capacity + HWY_MAX_BYTES / sizeof(float);
     const auto column = [&] { return Storage<float>(padded); };
-    return {column(), column(), column(), column(), column(), column(), column(), column(), column(), Storage<int32_t>(padded)};
+    return {column(), column(), column(), column(), column(),
+            column(), column(), column(), column(), Storage<int32_t>(padded)};
 }
 
 }  // namespace

@@ -2,18 +2,19 @@
 
 #include "base/parallel.hpp"
 #include "transport/camera_pass.hpp"
-#include "transport/knob.hpp"
 #include "transport/walk.hpp"
 
 namespace nightlight {
 namespace {
 
-size_t hitbuffer_bytes(const IntegratorSettings& settings) { return settings.mode == Mode::path ? 0 : settings.hitbuffer_bytes; }
+size_t hitbuffer_bytes(const IntegratorSettings& settings) {
+    return settings.mode == Mode::path ? 0 : settings.hitbuffer_bytes;
+}
 
 /// A few pixels, but never a large part of a small picture.
 float first_radius_pixels(Resolution resolution, double radius_scale) {
     const double shorter_side = std::min(resolution.width, resolution.height);
-    return static_cast<float>(radius_scale * std::clamp(shorter_side / 48, 1.0, double{KNOB(r, 5.0)}));
+    return static_cast<float>(radius_scale * std::clamp(shorter_side / 48, 1.0, 5.0));
 }
 
 }  // namespace
@@ -35,8 +36,9 @@ size_t Integrator::memory_needed(const IntegratorSettings& settings) {
 
 HitGrid Integrator::grid_for_pass() const {
     const size_t usual_hits = std::min<size_t>(planner_.plan().light_paths, hits_.capacity());
-    const int bits = std::clamp(static_cast<int>(std::bit_width(usual_hits)) - int(KNOB(bits, 2)), HitGrid::least_bits, HitGrid::most_bits);
-    return {KNOB(cell, 1) * conditions_.radius_pixels * scene_.camera().pixel_angle(), scene_.view_distance() / 2, bits};
+    const int bits =
+        std::clamp(static_cast<int>(std::bit_width(usual_hits)) - 1, HitGrid::least_bits, HitGrid::most_bits);
+    return {conditions_.radius_pixels * scene_.camera().pixel_angle(), scene_.view_distance() / 2, bits};
 }
 
 void Integrator::clear_result() {

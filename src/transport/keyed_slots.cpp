@@ -35,7 +35,8 @@ std::vector<uint32_t>::const_iterator KeyedSlots::partition_by_high_bits(int low
     const auto for_each_slot = [&](auto visit) {
         tbb::parallel_for(size_t{0}, group_count, [&](size_t group) {
             uint32_t* cursors = &cursors_[group * bucket_count];
-            for (size_t run = group * runs_.size() / group_count; run < (group + 1) * runs_.size() / group_count; ++run) {
+            for (size_t run = group * runs_.size() / group_count; run < (group + 1) * runs_.size() / group_count;
+                 ++run) {
                 const auto [first, count] = runs_[run];
                 for (uint32_t slot = first; slot < first + count; ++slot) visit(cursors[keys_[slot] >> low_bits], slot);
             }

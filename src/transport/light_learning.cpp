@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "math/vector.hpp"
-#include "transport/knob.hpp"
 
 namespace nightlight {
 namespace {
@@ -48,12 +47,14 @@ std::vector<float> untaught_weights(std::span<const float> powers, uint32_t side
     const uint32_t cells = side * side;
     std::vector<float> weights;
     for (const float share : shares) {
-        weights.insert(weights.end(), cells, 0.5F * (share + 1 / static_cast<float>(powers.size())) / static_cast<float>(cells));
+        weights.insert(weights.end(), cells,
+                       0.5F * (share + 1 / static_cast<float>(powers.size())) / static_cast<float>(cells));
     }
     return weights;
 }
 
-void reweigh(std::span<const float> variances, std::span<const float> powers, uint32_t side, std::vector<float>& weights) {
+void reweigh(std::span<const float> variances, std::span<const float> powers, uint32_t side,
+             std::vector<float>& weights) {
     // A cell's variance goes with 1 / weight, so the best weight is the root of their product.
     std::vector<float> moments(weights.size());
     for (size_t i = 0; i < weights.size(); ++i) moments[i] = variances[i] * weights[i];
@@ -62,11 +63,12 @@ void reweigh(std::span<const float> variances, std::span<const float> powers, ui
     // Evidence is sparse, so each cell also gains from its neighbours, and a little from far ones.
     const std::vector<float> near = blurred(moments, static_cast<int>(side), 1);
     const std::vector<float> far = blurred(near, static_cast<int>(side), 4);
-    for (size_t i = 0; i < weights.size(); ++i) moments[i] = std::sqrt(near[i] + KNOB(far, 0.1F) * far[i]);
+    for (size_t i = 0; i < weights.size(); ++i) moments[i] = std::sqrt(near[i] + 0.1F * far[i]);
     normalize(moments);
 
     const std::vector<float> untaught = untaught_weights(powers, side);
-    for (size_t i = 0; i < weights.size(); ++i) weights[i] = 0.7F * moments[i] + 0.24F * weights[i] + KNOB(def, 0.06F) * untaught[i];
+    for (size_t i = 0; i < weights.size(); ++i)
+        weights[i] = 0.7F * moments[i] + 0.24F * weights[i] + 0.06F * untaught[i];
 }
 
 }  // namespace nightlight

@@ -13,6 +13,7 @@ std::vector<float> untaught_weights(std::span<const float> powers, uint32_t side
 
 /// Moves the weights toward those that would have given the least variance, from the variance that each
 /// cell caused under the present ones. No weight falls to zero.
-void reweigh(std::span<const float> variances, std::span<const float> powers, uint32_t side, std::vector<float>& weights);
+void reweigh(std::span<const float> variances, std::span<const float> powers, uint32_t side,
+             std::vector<float>& weights);
 
 }  // namespace nightlight

@@ -26,7 +26,8 @@ public:
     [[gnu::flatten]] void trace(uint32_t path) {
         const Conditions& conditions = pass_.conditions;
         const uint32_t count = pass_.plan.light_paths;
-        SobolSampler sampler(derive_key(conditions.key, KeyUse::light_paths, count), conditions.sample_index * count + path);
+        SobolSampler sampler(derive_key(conditions.key, KeyUse::light_paths, count),
+                             conditions.sample_index * count + path);
         choices_ = RandomStream(derive_key(conditions.key, KeyUse::light_choices, conditions.sample_index, path));
         const SampleBlock random = sampler.next_block();
         const auto choice = pass_.plan.emission.choose(random[2].x, random[0]);
@@ -44,7 +45,8 @@ public:
             if (!(largest(power) > 0) || !intersect({ray.start, ray.direction}, point)) return;
             walk.emplace(Ray{ray.start, ray.direction}, power, lane, Transport::from_light, 1);
             camera_paths_ = RivalSum(can_be_hit<Kind> ? 1 / density : 0);
-            shadow_rays = pass_.plan.shadow_lights.probability(choice.light) * light.pdf_toward(point.position, ray) / density;
+            shadow_rays =
+                pass_.plan.shadow_lights.probability(choice.light) * light.pdf_toward(point.position, ray) / density;
         };
         std::visit(leave, pass_.scene.lights()[choice.light]);
         if (walk) bounce(*walk, point, shadow_rays, sampler);
@@ -77,7 +79,8 @@ private:
             if (walk.depth + 1 == pass_.max_depth || !surface.sample({random[0], random[1].x}, scatter)) return;
             const float cosine = abs_dot(scatter.onward, point.normal);
             const bool ends_shadow_rays = walk.depth == 0 && !surface.is_smooth();
-            camera_paths_ = camera_paths_.left(scatter, cosine, ends_shadow_rays ? shadow_rays / surface.cos_back() : 0);
+            camera_paths_ =
+                camera_paths_.left(scatter, cosine, ends_shadow_rays ? shadow_rays / surface.cos_back() : 0);
             gathers_ = gathers_.left(scatter, cosine, is_gathered ? square(radius_share(surface)) : 0);
             if (!walk.follow(point, scatter, random[1].y) || !intersect(walk.ray, point)) return;
         }
@@ -94,10 +97,9 @@ private:
             return false;
         }
         const int32_t single = walk.lane() == pass_.conditions.lane ? HitTag::only_pass_lane : HitTag::only_other_lane;
-        chunk_.hits.push_back({point.position, -walk.ray.direction, surface.cos_back(), strength, camera_paths_.value(),
-                               gathers_.value(),
-                               HitTag::pack(surface.near_normal(), walk.depth, walk.has_one_lane() ? single : 0),
-                               emission_cell_});
+        chunk_.hits.push_back(
+            {point.position, -walk.ray.direction, surface.cos_back(), strength, camera_paths_.value(), gathers_.value(),
+             HitTag::pack(surface.near_normal(), walk.depth, walk.has_one_lane() ? single : 0), emission_cell_});
         chunk_.energies.push_back(energy);
         return true;
     }
@@ -120,11 +122,13 @@ private:
         if (pass_.scene.geometry().occluded(segment(point.toward(to_lens), lens))) return;
 
         const float pixels_per_area = camera.pixel_density(-to_lens) / square(distance);
-        const float rivals = attempts.continuing() * camera_paths_.value() * scatter.reverse_pdf +
-                             attempts.gathers * (square(radius_share(surface)) + gathers_.value() * scatter.reverse_pdf);
-        const float weight = attempts.splats / (attempts.splats + rivals * pixels_per_area * abs_dot(to_lens, point.normal));
-        const Rgb colour = pass_.conditions.palette.wavelengths().to_rgb(walk.throughput * share_of_a_path() * scatter.value *
-                                                                         (weight * pixels_per_area));
+        const float rivals =
+            attempts.continuing() * camera_paths_.value() * scatter.reverse_pdf +
+            attempts.gathers * (square(radius_share(surface)) + gathers_.value() * scatter.reverse_pdf);
+        const float weight =
+            attempts.splats / (attempts.splats + rivals * pixels_per_area * abs_dot(to_lens, point.normal));
+        const Rgb colour = pass_.conditions.palette.wavelengths().to_rgb(walk.throughput * share_of_a_path() *
+                                                                         scatter.value * (weight * pixels_per_area));
         if (is_finite(colour)) {
             chunk_.splats.push_back({*raster, colour, emission_cell_});
         } else {

@@ -29,7 +29,8 @@ void Conditions::draw(const Scene& scene, const Stream& stream, uint64_t number,
     // Knaus and Zwicker 2011, with the exponent that balances variance against squared blur.
     constexpr double passes_before_shrinking = 32;
     const double in_schedule = static_cast<double>(number) * stream.shard_count + stream.shard;
-    radius_pixels = first_radius_pixels * static_cast<float>(std::pow(1 + in_schedule / passes_before_shrinking, -1.0 / 6));
+    radius_pixels =
+        first_radius_pixels * static_cast<float>(std::pow(1 + in_schedule / passes_before_shrinking, -1.0 / 6));
 }
 
 }  // namespace nightlight

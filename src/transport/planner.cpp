@@ -22,13 +22,19 @@ void Planner::for_each_array(AnyState& state, Visit visit) {
 }
 
 Planner::Planner(const Scene& scene, Window window, Mode mode, size_t hit_capacity)
-    : scene_(scene), tiling_{window}, mode_(mode), hit_capacity_(hit_capacity), state_(first_state()), plan_(make_plan()) {}
+    : scene_(scene),
+      tiling_{window},
+      mode_(mode),
+      hit_capacity_(hit_capacity),
+      state_(first_state()),
+      plan_(make_plan()) {}
 
 Planner::State Planner::first_state() const {
     State state;
     constexpr size_t usual_hits_per_path = 3;
     if (mode_ != Mode::path) {
-        state.summary[0].light_paths = round_light_paths(std::min(tiling_.window.area(), hit_capacity_ / usual_hits_per_path));
+        state.summary[0].light_paths =
+            round_light_paths(std::min(tiling_.window.area(), hit_capacity_ / usual_hits_per_path));
     }
     state.tiles.resize(tiling_.count());
     state.emission_weights = untaught_weights(scene_.light_powers(), EmissionGuide::side_for(scene_.lights().size()));
@@ -59,7 +65,8 @@ double Planner::pass_weight() const {
 
 PassResult Planner::make_result() const {
     return {std::vector<Rgb>(tiling_.window.area()), std::vector<float>(tiling_.window.area()),
-            std::vector<TileEvidence>(tiling_.count()), Tally(state_.emission_weights.size()), Tally(state_.shadow_weights.size())};
+            std::vector<TileEvidence>(tiling_.count()), Tally(state_.emission_weights.size()),
+            Tally(state_.shadow_weights.size())};
 }
 
 void Planner::learn(PassResult& result, const AccumulationBuffer& film) {

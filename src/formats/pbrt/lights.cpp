@@ -44,9 +44,10 @@ std::shared_ptr<const Image> decode_sky(const std::string& bytes, const std::str
     if (extension_of(path) != ".exr") throw InputError(fmt::format("'{}': only EXR images are supported", path));
     auto image = std::make_shared<Image>(decode_exr(bytes, path));
     if (image->window.width() != image->window.height()) {
-        throw InputError(fmt::format("'{}' is {}x{}, but a sky must be a square, equal-area map; pbrt's "
-                                     "'imgtool makeequiarea' converts it",
-                                     path, image->window.width(), image->window.height()));
+        throw InputError(
+            fmt::format("'{}' is {}x{}, but a sky must be a square, equal-area map; pbrt's "
+                        "'imgtool makeequiarea' converts it",
+                        path, image->window.width(), image->window.height()));
     }
     for (Rgb& pixel : image->pixels) pixel = upper(pixel, {});
     return image;
@@ -58,8 +59,10 @@ double illuminance_of(const Image& sky) {
     double total = 0;
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x < side; ++x) {
-            const Vec2 centre = Vec2{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F} * (1 / static_cast<float>(side));
-            total += luminance_of(sky.pixels[static_cast<size_t>(y) * side + x]) * std::max(square_to_sphere(centre).z, 0.0F);
+            const Vec2 centre =
+                Vec2{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F} * (1 / static_cast<float>(side));
+            total += luminance_of(sky.pixels[static_cast<size_t>(y) * side + x]) *
+                     std::max(square_to_sphere(centre).z, 0.0F);
         }
     }
     // The true figure has 4 pi. Scenes were lit with pbrt's, which is half of it.
@@ -76,7 +79,8 @@ Emitter read_sky(Parameters& parameters, const Transform& to_world, Context& con
     }
     const bool is_metered = parameters.number("illuminance", -1) > 0;
     const double unscaled = image && is_metered ? illuminance_of(*image) : std::numbers::pi;
-    return SkyEmitter{read_emission(parameters, "L", factor_to_reach(parameters, "illuminance", unscaled), context), to_world, image};
+    return SkyEmitter{read_emission(parameters, "L", factor_to_reach(parameters, "illuminance", unscaled), context),
+                      to_world, image};
 }
 
 }  // namespace
@@ -89,13 +93,15 @@ Emitter read_light(Parameters& parameters, const Transform& to_world, Context& c
         return DistantEmitter{read_emission(parameters, "L", factor_to_reach(parameters, "illuminance", 1), context),
                               Vec3(normalized(to_world.vector(read_aim(parameters).z)))};
     }
-    return PointEmitter{read_emission(parameters, "I", factor_to_reach(parameters, "power", 4 * std::numbers::pi), context),
-                        translation(to_world.point(parameters.point("from", {})))};
+    return PointEmitter{
+        read_emission(parameters, "I", factor_to_reach(parameters, "power", 4 * std::numbers::pi), context),
+        translation(to_world.point(parameters.point("from", {})))};
 }
 
 SurfaceEmitter read_area_light(Parameters& parameters, Context& context) {
     parameters.type_among({"diffuse"});
-    return {read_emission(parameters, "L", 1, context), parameters.flag("twosided", false), parameters.number("power", 0)};
+    return {read_emission(parameters, "L", 1, context), parameters.flag("twosided", false),
+            parameters.number("power", 0)};
 }
 
 }  // namespace nightlight::pbrt

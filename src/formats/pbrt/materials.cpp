@@ -33,12 +33,14 @@ TextureId texture_from(const Parameter& parameter, SpectrumUse use, bool is_numb
         not_negative.require(parameter.exactly(1)[0], parameter);
         return constant(parameter.numbers[0], context);
     }
-    const std::string key = fmt::format("{} {} {} {}", static_cast<int>(use), parameter.type, fmt::join(parameter.numbers, " "),
-                                        parameter.strings.empty() ? "" : parameter.only_string().text);
+    const std::string key =
+        fmt::format("{} {} {} {}", static_cast<int>(use), parameter.type, fmt::join(parameter.numbers, " "),
+                    parameter.strings.empty() ? "" : parameter.only_string().text);
     return plain_texture(key, context, [&] { return read_spectrum(parameter, use, context); });
 }
 
-std::optional<TextureId> spectrum_texture(Parameters& parameters, const std::string& name, SpectrumUse use, Context& context) {
+std::optional<TextureId> spectrum_texture(Parameters& parameters, const std::string& name, SpectrumUse use,
+                                          Context& context) {
     const Parameter* found = parameters.find(name, {"rgb", "spectrum", "blackbody", "texture"});
     return found != nullptr ? std::optional(texture_from(*found, use, false, context)) : std::nullopt;
 }
@@ -60,7 +62,8 @@ Material read_conductor(Parameters& parameters, Context& context) {
     const auto reflectance = spectrum_texture(parameters, "reflectance", SpectrumUse::reflectance, context);
     const Roughness roughness = read_roughness(parameters, context);
     if (!reflectance) {
-        return ConductorMaterial{eta ? *eta : built_in("metal-Cu-eta", context), k ? *k : built_in("metal-Cu-k", context), roughness};
+        return ConductorMaterial{eta ? *eta : built_in("metal-Cu-eta", context),
+                                 k ? *k : built_in("metal-Cu-k", context), roughness};
     }
     if (eta || k) parameters.place().fail("a conductor takes 'reflectance', or 'eta' and 'k', but not both");
     return TintedConductorMaterial{*reflectance, roughness};
@@ -68,7 +71,8 @@ Material read_conductor(Parameters& parameters, Context& context) {
 
 Material read_dielectric(Parameters& parameters, Context& context) {
     const Parameter* given = parameters.find("eta", {"float", "spectrum", "rgb"});
-    const TextureId texture = given != nullptr ? texture_from(*given, SpectrumUse::unbounded, false, context) : constant(1.5, context);
+    const TextureId texture =
+        given != nullptr ? texture_from(*given, SpectrumUse::unbounded, false, context) : constant(1.5, context);
     const CurveId eta = std::get<CurveId>(context.scene.textures[static_cast<size_t>(texture)]);
     const bool dispersive = !context.scene.curve(eta).is_constant();
     return DielectricMaterial{eta, dispersive, read_roughness(parameters, context)};
@@ -76,7 +80,9 @@ Material read_dielectric(Parameters& parameters, Context& context) {
 
 }  // namespace
 
-MaterialId default_material(Context& context) { return context.scene.add_material(DiffuseMaterial{constant(0.5, context)}); }
+MaterialId default_material(Context& context) {
+    return context.scene.add_material(DiffuseMaterial{constant(0.5, context)});
+}
 
 MaterialId read_material(Parameters& parameters, Context& context) {
     const std::string_view type = parameters.type_among({"diffuse", "conductor", "dielectric"});
@@ -97,12 +103,14 @@ TextureId read_texture(Parameters& parameters, bool is_number, Context& context)
     if (const Token* mapping = parameters.string("mapping"); mapping != nullptr && mapping->text != "uv") {
         mapping->place.fail(fmt::format("mapping {} is not supported (supported: uv)", quoted_text(mapping->text)));
     }
-    if (parameters.integer("dimension", {2, 3}) == 3) parameters.place().fail("a checkerboard of 'dimension' 3 is not supported");
+    if (parameters.integer("dimension", {2, 3}) == 3)
+        parameters.place().fail("a checkerboard of 'dimension' 3 is not supported");
     const auto pair = [&](const std::string& suffix, double fallback) {
         return Vec2{static_cast<float>(parameters.number("u" + suffix, fallback)),
                     static_cast<float>(parameters.number("v" + suffix, fallback))};
     };
-    return context.scene.add_texture(Checkerboard{part("tex1", 1), part("tex2", 0), pair("scale", 1), pair("delta", 0)});
+    return context.scene.add_texture(
+        Checkerboard{part("tex1", 1), part("tex2", 0), pair("scale", 1), pair("delta", 0)});
 }
 
 }  // namespace nightlight::pbrt

@@ -4,7 +4,8 @@ namespace nightlight::pbrt {
 
 void read_camera(Parameters& parameters, const Transform& to_world, SceneDescription& scene) {
     parameters.type_among({"perspective"});
-    scene.camera = {to_world, parameters.number("fov", 90, {1e-4, 179.9}), parameters.number("lensradius", 0, {0, 1e12}),
+    scene.camera = {to_world, parameters.number("fov", 90, {1e-4, 179.9}),
+                    parameters.number("lensradius", 0, {0, 1e12}),
                     parameters.number("focaldistance", 1e6, {1e-12, 1e12})};
     scene.shutter_open = parameters.number("shutteropen", 0);
     scene.shutter_close = parameters.number("shutterclose", 1);
@@ -38,10 +39,11 @@ void read_filter(Parameters& parameters, SceneDescription& scene) {
 }
 
 void read_integrator(Parameters& parameters, SceneDescription& scene) {
-    parameters.type_among({"path", "volpath", "simplepath", "simplevolpath", "randomwalk", "lightpath", "bdpt", "sppm", "mlt"});
+    parameters.type_among(
+        {"path", "volpath", "simplepath", "simplevolpath", "randomwalk", "lightpath", "bdpt", "sppm", "mlt"});
     scene.max_depth = parameters.integer("maxdepth", {0, std::numeric_limits<int>::max()});
-    parameters.ignore({"lightsampler", "regularize", "samplelights", "samplebsdf", "radius", "photonsperiteration", "seed",
-                       "bootstrapsamples", "chains", "mutationsperpixel", "largestepprobability", "sigma"});
+    parameters.ignore({"lightsampler", "regularize", "samplelights", "samplebsdf", "radius", "photonsperiteration",
+                       "seed", "bootstrapsamples", "chains", "mutationsperpixel", "largestepprobability", "sigma"});
 }
 
 void read_sampler(Parameters& parameters, SceneDescription& /*scene*/) {
@@ -51,7 +53,8 @@ void read_sampler(Parameters& parameters, SceneDescription& /*scene*/) {
 
 void read_accelerator(Parameters& parameters, SceneDescription& /*scene*/) {
     parameters.type_among({"bvh", "kdtree"});
-    parameters.ignore({"maxnodeprims", "splitmethod", "intersectcost", "traversalcost", "emptybonus", "maxprims", "maxdepth"});
+    parameters.ignore(
+        {"maxnodeprims", "splitmethod", "intersectcost", "traversalcost", "emptybonus", "maxprims", "maxdepth"});
 }
 
 }  // namespace nightlight::pbrt

@@ -14,8 +14,9 @@ Parameter declare(const Token& declaration) {
     std::istringstream words{std::string(declaration.text)};
     std::string type, name, more;
     if (!(words >> type >> name) || words >> more) {
-        declaration.place.fail(fmt::format("expected a parameter's type and name, such as \"float radius\", but found {}",
-                                           quoted_text(declaration.text)));
+        declaration.place.fail(
+            fmt::format("expected a parameter's type and name, such as \"float radius\", but found {}",
+                        quoted_text(declaration.text)));
     }
     if (type == "point" || type == "vector" || type == "normal") type += "3";
     return {type, name, declaration.place};
@@ -28,7 +29,8 @@ void read_value(Tokenizer& tokens, Parameter& parameter) {
     } else {
         parameter.numbers.push_back(tokens.next_number());
     }
-    if (!parameter.strings.empty() && !parameter.numbers.empty()) parameter.fail("mixes numbers and strings; is a ']' missing?");
+    if (!parameter.strings.empty() && !parameter.numbers.empty())
+        parameter.fail("mixes numbers and strings; is a ']' missing?");
 }
 
 }  // namespace
@@ -36,7 +38,8 @@ void read_value(Tokenizer& tokens, Parameter& parameter) {
 void Parameter::fail(const std::string& problem) const { place.fail(fmt::format("{} {}", quoted_text(name), problem)); }
 
 const std::vector<double>& Parameter::exactly(size_t count) const {
-    if (numbers.size() != count) fail(fmt::format("needs {} number{}, but has {}", count, count == 1 ? "" : "s", numbers.size()));
+    if (numbers.size() != count)
+        fail(fmt::format("needs {} number{}, but has {}", count, count == 1 ? "" : "s", numbers.size()));
     return numbers;
 }
 
@@ -53,11 +56,13 @@ void Range::require(double value, const Parameter& parameter) const {
     if (value > high) parameter.fail(fmt::format("must be at most {}, but is {}", high, value));
 }
 
-Parameters::Parameters(std::string directive, Token type, Tokenizer& tokens) : directive_(std::move(directive)), type_(type) {
+Parameters::Parameters(std::string directive, Token type, Tokenizer& tokens)
+    : directive_(std::move(directive)), type_(type) {
     while (tokens.peek().kind == Token::Kind::string) {
         Parameter parameter = declare(tokens.next());
         if (std::ranges::count(list_, parameter.name, &Parameter::name) > 0) parameter.fail("is given twice");
-        if (list_.size() == most_parameters) parameter.fail(fmt::format("is beyond the limit of {} parameters", most_parameters));
+        if (list_.size() == most_parameters)
+            parameter.fail(fmt::format("is beyond the limit of {} parameters", most_parameters));
         if (tokens.accept(Token::Kind::open)) {
             while (!tokens.accept(Token::Kind::close)) read_value(tokens, parameter);
         } else {
@@ -135,8 +140,8 @@ const Token* Parameters::string(const std::string& name) {
 void Parameters::finish() const {
     for (const Parameter& parameter : list_) {
         if (parameter.used) continue;
-        parameter.place.fail(fmt::format("unknown or unsupported parameter {} of {} {}{}", quoted_text(parameter.name), directive_,
-                                         quoted_text(type_.text), suggestion(parameter.name, asked_)));
+        parameter.place.fail(fmt::format("unknown or unsupported parameter {} of {} {}{}", quoted_text(parameter.name),
+                                         directive_, quoted_text(type_.text), suggestion(parameter.name, asked_)));
     }
 }
 

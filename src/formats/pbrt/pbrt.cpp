@@ -34,7 +34,8 @@ public:
             }
             directive.read(*this);
         }
-        if (!saved_.empty()) saved_.back().second.fail("this AttributeBegin has no AttributeEnd; is the file cut short?");
+        if (!saved_.empty())
+            saved_.back().second.fail("this AttributeBegin has no AttributeEnd; is the file cut short?");
         if (block_ != Block::world) tokens_.peek().place.fail("the file has no WorldBegin");
         return std::move(context_.scene);
     }
@@ -61,7 +62,8 @@ private:
             {"LookAt", {Block::any, &Parser::look_at}},
             {"Transform", {Block::any, [](Parser& p) { p.attributes_.transform = p.read_matrix(); }}},
             {"ConcatTransform", {Block::any, [](Parser& p) { p.concatenate(p.read_matrix()); }}},
-            {"ColorSpace", {Block::any, [](Parser& p) { p.with_parameters([](Parameters& space) { space.type_among({"srgb"}); }); }}},
+            {"ColorSpace",
+             {Block::any, [](Parser& p) { p.with_parameters([](Parameters& space) { space.type_among({"srgb"}); }); }}},
             {"Camera", {Block::options, &Parser::camera}},
             {"Film", option(read_film)},
             {"PixelFilter", option(read_filter)},
@@ -69,9 +71,11 @@ private:
             {"Sampler", option(read_sampler)},
             {"Accelerator", option(read_accelerator)},
             {"WorldBegin", {Block::options, &Parser::begin_world}},
-            {"AttributeBegin", {Block::world, [](Parser& p) { p.saved_.emplace_back(p.attributes_, p.directive_.place); }}},
+            {"AttributeBegin",
+             {Block::world, [](Parser& p) { p.saved_.emplace_back(p.attributes_, p.directive_.place); }}},
             {"AttributeEnd", {Block::world, &Parser::end_attributes}},
-            {"ReverseOrientation", {Block::world, [](Parser& p) { p.attributes_.inside_out = !p.attributes_.inside_out; }}},
+            {"ReverseOrientation",
+             {Block::world, [](Parser& p) { p.attributes_.inside_out = !p.attributes_.inside_out; }}},
             {"Texture", {Block::world, &Parser::texture}},
             {"Material", {Block::world, &Parser::material}},
             {"MakeNamedMaterial", {Block::world, &Parser::make_named_material}},
@@ -84,9 +88,10 @@ private:
         if (directive_.kind == Token::Kind::word && found != directives.end()) return found->second;
 
         static const std::vector<std::string> unsupported{
-            "Include",        "Import",         "ObjectBegin",     "ObjectEnd",       "ObjectInstance", "Option",
-            "Attribute",      "ActiveTransform", "TransformTimes", "MakeNamedMedium", "MediumInterface", "CoordinateSystem",
-            "CoordSysTransform", "TransformBegin", "TransformEnd", "WorldEnd"};
+            "Include",           "Import",          "ObjectBegin",     "ObjectEnd",
+            "ObjectInstance",    "Option",          "Attribute",       "ActiveTransform",
+            "TransformTimes",    "MakeNamedMedium", "MediumInterface", "CoordinateSystem",
+            "CoordSysTransform", "TransformBegin",  "TransformEnd",    "WorldEnd"};
         if (std::ranges::find(unsupported, directive_.text) != unsupported.end()) fail("is not supported");
         std::vector<std::string> known;
         for (const auto& directive : directives) known.push_back(directive.first);
@@ -111,7 +116,8 @@ private:
         std::array<Vec3d, 4> columns;
         for (size_t i = 0; i < columns.size(); ++i) {
             columns[i] = read_vector();
-            if (std::abs(tokens_.next_number() - (i == 3 ? 1 : 0)) > 1e-6) fail("is projective, which is not supported");
+            if (std::abs(tokens_.next_number() - (i == 3 ? 1 : 0)) > 1e-6)
+                fail("is projective, which is not supported");
         }
         if (!tokens_.accept(Token::Kind::close)) fail("needs 16 numbers in brackets");
         return {columns[0], columns[1], columns[2], columns[3]};
@@ -134,12 +140,14 @@ private:
     void look_at() {
         const Vec3d eye = read_vector(), target = read_vector(), up = read_vector();
         const Transform viewer = looking_at(eye, target, up);
-        if (!viewer.invertible()) fail("needs two different points, and an up vector that is not along the line between them");
+        if (!viewer.invertible())
+            fail("needs two different points, and an up vector that is not along the line between them");
         concatenate(viewer.inverse());
     }
 
     void camera() {
-        with_parameters([&](Parameters& parameters) { read_camera(parameters, usable_transform().inverse(), context_.scene); });
+        with_parameters(
+            [&](Parameters& parameters) { read_camera(parameters, usable_transform().inverse(), context_.scene); });
     }
 
     void begin_world() {
@@ -162,9 +170,11 @@ private:
         const Token name = tokens_.next_string("the texture's name");
         const Token kind = tokens_.next_string("spectrum or float");
         const bool is_number = kind.text == "float";
-        if (!is_number && kind.text != "spectrum") kind.place.fail("a texture is 'spectrum' or 'float', not " + quoted_text(kind.text));
+        if (!is_number && kind.text != "spectrum")
+            kind.place.fail("a texture is 'spectrum' or 'float', not " + quoted_text(kind.text));
         with_parameters([&](Parameters& parameters) {
-            define(is_number ? context_.float_textures : context_.spectrum_textures, name, read_texture(parameters, is_number, context_));
+            define(is_number ? context_.float_textures : context_.spectrum_textures, name,
+                   read_texture(parameters, is_number, context_));
         });
     }
 
@@ -182,7 +192,9 @@ private:
         });
     }
 
-    void named_material() { attributes_.material = look_up(context_.materials, tokens_.next_string("a material's name"), "material"); }
+    void named_material() {
+        attributes_.material = look_up(context_.materials, tokens_.next_string("a material's name"), "material");
+    }
 
     void light() {
         with_parameters([&](Parameters& parameters) {
@@ -196,9 +208,10 @@ private:
 
     void shape() {
         with_parameters([&](Parameters& parameters) {
-            context_.scene.objects.push_back({{read_shape(parameters, context_), usable_transform(), attributes_.inside_out},
-                                              attributes_.material,
-                                              attributes_.emitter});
+            context_.scene.objects.push_back(
+                {{read_shape(parameters, context_), usable_transform(), attributes_.inside_out},
+                 attributes_.material,
+                 attributes_.emitter});
         });
     }
 

@@ -28,8 +28,7 @@ std::string Token::unescaped() const {
     return result;
 }
 
-Tokenizer::Tokenizer(std::string_view file, std::string_view text)
-    : cursor_{file, without_byte_order_mark(text)} {
+Tokenizer::Tokenizer(std::string_view file, std::string_view text) : cursor_{file, without_byte_order_mark(text)} {
     if (const size_t zero = cursor_.text.find('\0'); zero != std::string_view::npos) {
         SourcePlace{file, cursor_.text, zero}.fail("this is not UTF-8 text; save the file as UTF-8");
     }
@@ -70,7 +69,8 @@ Token Tokenizer::next_string(std::string_view what) {
 double Tokenizer::next_number() {
     const auto value = ahead_.kind == Token::Kind::word ? parse_number<double>(ahead_.text) : std::nullopt;
     if (!value) ahead_.place.fail(fmt::format("expected a number, but found {}", describe(ahead_)));
-    if (!std::isfinite(static_cast<float>(*value))) ahead_.place.fail(fmt::format("{} is out of range", describe(ahead_)));
+    if (!std::isfinite(static_cast<float>(*value)))
+        ahead_.place.fail(fmt::format("{} is out of range", describe(ahead_)));
     next();
     return *value;
 }

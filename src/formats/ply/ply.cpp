@@ -18,7 +18,7 @@ enum Field { x, y, z, nx, ny, nz, u, v, unused, field_count };
 
 Field field_of(const Property& property) {
     static const std::map<std::string, Field> fields{
-        {"x", x}, {"y", y}, {"z", z}, {"nx", nx},        {"ny", ny},        {"nz", nz},        {"u", u},
+        {"x", x}, {"y", y}, {"z", z}, {"nx", nx},       {"ny", ny},       {"nz", nz},       {"u", u},
         {"v", v}, {"s", u}, {"t", v}, {"texture_u", u}, {"texture_v", v}, {"texture_s", u}, {"texture_t", v}};
     const auto found = fields.find(property.name);
     return found == fields.end() || property.is_list ? unused : found->second;
@@ -68,7 +68,8 @@ void read_polygon(Reader& reader, const Property& list, size_t vertex_count, Mes
 
 void read_other(Reader& reader, const Element& element, size_t vertex_count, Mesh& mesh) {
     const auto corners = std::ranges::find_if(element.properties, [&](const Property& property) {
-        return element.name == "face" && property.is_list && (property.name == "vertex_indices" || property.name == "vertex_index");
+        return element.name == "face" && property.is_list &&
+               (property.name == "vertex_indices" || property.name == "vertex_index");
     });
     if (corners != element.properties.end()) mesh.triangles.reserve(element.count);
     for (size_t item = 0; item < element.count; ++item) {

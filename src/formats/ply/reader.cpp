@@ -12,7 +12,8 @@
 
 namespace nightlight::ply {
 
-Reader::Reader(std::string_view bytes, std::string path) : rest_(without_byte_order_mark(bytes)), path_(std::move(path)) {
+Reader::Reader(std::string_view bytes, std::string path)
+    : rest_(without_byte_order_mark(bytes)), path_(std::move(path)) {
     if (!rest_.starts_with("ply")) fail("is not a PLY file");
     next_header_line();
     std::string format;
@@ -52,8 +53,9 @@ std::vector<std::string> Reader::next_header_line() {
 }
 
 Type Reader::type_named(const std::string& name) const {
-    constexpr std::array<std::string_view, 16> names{"char", "int8",  "uchar", "uint8",  "short", "int16",   "ushort", "uint16",
-                                                     "int",  "int32", "uint",  "uint32", "float", "float32", "double", "float64"};
+    constexpr std::array<std::string_view, 16> names{"char",   "int8",    "uchar",  "uint8",  "short", "int16",
+                                                     "ushort", "uint16",  "int",    "int32",  "uint",  "uint32",
+                                                     "float",  "float32", "double", "float64"};
     const auto* found = std::ranges::find(names, name);
     if (found == names.end()) fail("has the unknown type " + quoted_text(name));
     return static_cast<Type>((found - names.begin()) / 2);

@@ -39,14 +39,22 @@ public:
     double next(Type type) {
         if (is_text_) return next_word();
         switch (type) {
-            case Type::int8: return next_binary<int8_t>();
-            case Type::uint8: return next_binary<uint8_t>();
-            case Type::int16: return next_binary<int16_t>();
-            case Type::uint16: return next_binary<uint16_t>();
-            case Type::int32: return next_binary<int32_t>();
-            case Type::uint32: return next_binary<uint32_t>();
-            case Type::float32: return next_binary<float>();
-            case Type::float64: break;
+            case Type::int8:
+                return next_binary<int8_t>();
+            case Type::uint8:
+                return next_binary<uint8_t>();
+            case Type::int16:
+                return next_binary<int16_t>();
+            case Type::uint16:
+                return next_binary<uint16_t>();
+            case Type::int32:
+                return next_binary<int32_t>();
+            case Type::uint32:
+                return next_binary<uint32_t>();
+            case Type::float32:
+                return next_binary<float>();
+            case Type::float64:
+                break;
         }
         return next_binary<double>();
     }
