@@ -53,9 +53,9 @@ TEST_CASE("inside a glowing diffuse sphere, each bounce adds a power of its refl
     for (const Mode mode : all_modes) {
         const auto depth = [](int most) { return fmt::format(R"(Integrator "path" "integer maxdepth" {})", most); };
         const std::string view = ".1 .2 0  0 0 1  0 1 0";
-        check_value(measure(header(view, 60) + world, {.mode = mode}, 2), grey(1 / (1 - 0.6)));
+        check_value(measure(header(view, 60) + world, {.mode = mode, .passes = 128}, 2), grey(1 / (1 - 0.6)));
         check_value(measure(header(view, 60, depth(0)) + world, {.mode = mode, .passes = 32}, 2), grey(1));
-        check_value(measure(header(view, 60, depth(2)) + world, {.mode = mode}, 2), grey(1 + 0.6 + 0.36));
+        check_value(measure(header(view, 60, depth(2)) + world, {.mode = mode, .passes = 128}, 2), grey(1 + 0.6 + 0.36));
     }
 }
 
@@ -136,7 +136,7 @@ TEST_CASE("a narrow line and a lamp 1000 times dimmer both converge through disp
     const auto under = [&](const std::string& eta) {
         return measure(header("0 .9 0  0 0 0  0 0 1", 120, R"(Integrator "path" "integer maxdepth" 2)") + spots +
                            white + ground + R"(Material "dielectric" )" + eta + " Translate 0 1 0" + ground,
-                       {.passes = 256}, 2);
+                       {.passes = 256, .radius_scale = 1}, 2);
     };
     const Measured dispersed = under(R"("spectrum eta" "glass-BK7")"), plain = under(R"("float eta" 1.519)");
     for (size_t tile = 0; tile < 2; ++tile) {

@@ -27,6 +27,11 @@ void check_modes_agree(const std::string& text, Trial trial = {}, double most_no
     for (const Mode mode : {Mode::photon, Mode::hits}) {
         INFO(name_of(mode));
         trial.mode = mode;
+        if (mode == Mode::hits) {
+            // All its light comes from the few hits that land in view.
+            trial.passes *= 3;
+            trial.radius_scale *= 3;
+        }
         check_agreement(measure(scene, trial), truth, most_noise);
     }
 }
@@ -44,7 +49,7 @@ TEST_CASE("the modes agree for every material") {
             R"(Material "conductor" "rgb reflectance" [.9 .6 .3] "float uroughness" .05 "float vroughness" .4)",
             R"(Texture "t" "spectrum" "checkerboard" "float uscale" 6 "float vscale" 3 Material "diffuse" "texture reflectance" "t")",
         }) {
-        check_modes_agree(header(view, 35, shallow) + panel + corner + ball(material), {.passes = 128});
+        check_modes_agree(header(view, 35, shallow) + panel + corner + ball(material), {.passes = 96});
     }
 }
 
@@ -136,7 +141,7 @@ TEST_CASE("a hitbuffer 50 times too small gives the same brightness") {
         const Trial roomy{.mode = mode, .passes = 32};
         const size_t hits_per_pass = render_passes(scene, roomy).counters.hits / roomy.passes;
         const Trial tight{.mode = mode,
-                          .passes = 64,
+                          .passes = 512,
                           .hitbuffer_bytes = hits_per_pass / 50 *
                                              (roomy.hitbuffer_bytes / HitBuffer::capacity_for(roomy.hitbuffer_bytes))};
         CHECK(render_passes(scene, tight).counters.hits / tight.passes <= hits_per_pass / 50);

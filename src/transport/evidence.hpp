@@ -116,8 +116,8 @@ struct PassResult {
 /// Makes a pixel's contributions relative. It counts `value` in, so that a lone bright sample in a
 /// pixel that was dark so far does not look infinitely bad.
 inline Rgb relative_scale_with(const Pass& pass, Rgb mean_so_far, Rgb value) {
-    const auto earlier = static_cast<float>(pass.film.total_weight());
-    return relative_scale((absolute(mean_so_far) * earlier + absolute(value)) / (earlier + 1), pass.plan.typical);
+    const Rgb share_of_mean = absolute(value) / static_cast<float>(pass.plan.age + 1);
+    return relative_scale(upper(absolute(mean_so_far), share_of_mean), pass.plan.typical);
 }
 
 }  // namespace nightlight
