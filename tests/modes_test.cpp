@@ -29,8 +29,8 @@ void check_modes_agree(const std::string& text, Trial trial = {}, double most_no
         trial.mode = mode;
         if (mode == Mode::hits) {
             // All its light comes from the few hits that land in view.
-            trial.passes *= 3;
-            trial.radius_scale *= 3;
+            trial.passes *= 4;
+            trial.radius_scale *= 2;
         }
         check_agreement(measure(scene, trial), truth, most_noise);
     }

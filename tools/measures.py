@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import OpenImageIO
+from numpy.typing import NDArray
 
-Picture = np.ndarray
+Picture = NDArray[np.float64]
 
 
 def load(path: Path) -> Picture:

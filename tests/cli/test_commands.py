@@ -118,7 +118,9 @@ def test_one_thread_uses_one_core_in_every_stage(user: User) -> None:
 
 def test_memory_is_flat_from_pass_100_to_pass_100000(user: User) -> None:
     def peak_kibibytes(passes: int) -> int:
-        process = user.start("render", "scenes/box.pbrt", "--resolution", "2x2", "--threads", 1, "--passes", passes, "--fresh")
+        process = user.start(
+            "render", "scenes/box.pbrt", "--resolution", "2x2", "--threads", 1, "--passes", passes, "--fresh"
+        )
         peak = 0
         while process.poll() is None:
             lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()

@@ -57,7 +57,11 @@ def test_when_writes_fail_the_render_goes_on_and_saves_once_they_work(user: User
 def test_a_last_save_that_fails_is_a_failure_and_spares_the_old_checkpoint(user: User) -> None:
     user.run(*user.RENDER, "--passes", 3)
     result = user.run(
-        *user.RENDER, "--passes", 9, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999))
+        *user.RENDER,
+        "--passes",
+        9,
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999)),
     )
     assert "could not be saved" in result.stderr
     assert user.info()["passes"] == 3
@@ -94,7 +98,8 @@ def test_kills_at_random_moments_lose_nothing(user: User) -> None:
     user.run(*user.RENDER, "--passes", passes)
     user.run(*user.RENDER, "--passes", passes, "-o", "unbroken.exr")
     killed, unbroken = (
-        OpenImageIO.ImageBuf(str(user.folder / name)).get_pixels(OpenImageIO.UINT) for name in ("gems.acc", "unbroken.acc")
+        OpenImageIO.ImageBuf(str(user.folder / name)).get_pixels(OpenImageIO.UINT)
+        for name in ("gems.acc", "unbroken.acc")
     )
     assert killed.any()
     assert (killed == unbroken).all()
