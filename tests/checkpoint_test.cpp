@@ -33,6 +33,7 @@ TEST_CASE("settings that are left out come from the checkpoint") {
     job.render_to("broken", 3);
     job.picture = {};
     job.render_to("broken", 6);
+    CHECK(mentions(job.said, "--mode hits --resolution 12x10 --crop 1,2,9,7 --max-depth 3 --radius-scale 0.5"));
     CHECK(same_render(job.open("whole"), job.open("broken")));
 }
 
@@ -164,6 +165,18 @@ TEST_CASE("a damaged checkpoint falls back to the previous one, and says so") {
     job.picture.fresh = true;
     job.render_to("night", 1);
     CHECK(fs::file_size(job.folder / "night.old-1.acc") == 4000);
+}
+
+TEST_CASE("a stale copy over the checkpoint does not cost the work in the previous one") {
+    Job job;
+    job.render_to("night", 2);
+    const std::string stale = read_file(job.folder / "night.acc");
+    job.render_to("night", 9);
+    job.render_to("night", 10);
+    job.folder.write("night.acc", stale);
+    check_refused([&] { job.resume_to("night.prev", 20); }, {"a copy with another name"});
+    job.render_to("night", 3);
+    CHECK(job.open("night.prev.old-1").record.passes.size() == 9);
 }
 
 TEST_CASE("the stored checkpoint of each format opens whole, exports its picture, and resumes") {

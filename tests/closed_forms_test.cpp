@@ -55,7 +55,8 @@ TEST_CASE("inside a glowing diffuse sphere, each bounce adds a power of its refl
         const std::string view = ".1 .2 0  0 0 1  0 1 0";
         check_value(measure(header(view, 60) + world, {.mode = mode, .passes = 128}, 2), grey(1 / (1 - 0.6)));
         check_value(measure(header(view, 60, depth(0)) + world, {.mode = mode, .passes = 32}, 2), grey(1));
-        check_value(measure(header(view, 60, depth(2)) + world, {.mode = mode, .passes = 128}, 2), grey(1 + 0.6 + 0.36));
+        check_value(measure(header(view, 60, depth(2)) + world, {.mode = mode, .passes = 128}, 2),
+                    grey(1 + 0.6 + 0.36));
     }
 }
 

@@ -95,7 +95,7 @@ TEST_CASE("the modes agree pixel by pixel at the border, for every filter, crop 
         // With a radius this small, splats carry most of the indirect light.
         for (const Window crop : {Window{0, 0, 4, 4}, Window{3, 4, 7, 8}}) {
             check_modes_agree(header(view, 35, options + " " + shallow, 8) + panel + corner,
-                              {.passes = 256, .radius_scale = 0.3, .crop = crop}, 0.03);
+                              {.passes = 256, .radius_scale = 0.45, .crop = crop}, 0.03);
         }
     }
 }

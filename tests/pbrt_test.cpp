@@ -80,6 +80,7 @@ TEST_CASE("bad values and missing things are named") {
     check_world_refused(R"(Material "diffuse" "spectrum reflectance" [.4 1 .7 1])", {"nanometres"});
     check_world_refused(quad("0 0 0  1 0 0  1 1 0"), {"'indices' has 3", "0 to 2"});
     check_world_refused(R"(Scale 1 0 1 Shape "sphere")", {"Scale by 0"});
+    check_world_refused(R"(LightSource "spot" "point3 from" [1e19 0 0])", {"further than"});
     check_world_refused("AttributeBegin", {"no AttributeEnd"});
     check_world_refused("LookAt 0 1 0  0 0 0  0 1 0", {"up vector"});
     check_refused([] { describe(std::string("\xff\xfeW\0o\0", 6)); }, {"UTF-8"});
@@ -194,6 +195,7 @@ TEST_CASE("PLY: a truncated or lying file is refused, with its name") {
         decode_ply(std::regex_replace(text_ply, std::regex(from), to), "a.ply");
     };
     check_refused([&] { edited("vertex 4", "vertex 4000000000"); }, {"truncated"});
+    check_refused([&] { edited("2 3 7", "2 3 7 3 0 1 2 7"); }, {"more data"});
     check_refused([&] { edited("2 3 7", "2 4 7"); }, {"vertex 4"});
     check_refused([&] { edited("\\+\\.5", "inf"); }, {"not a finite number"});
 }

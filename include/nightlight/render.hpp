@@ -61,6 +61,8 @@ struct Control {
     std::atomic<bool> stop = false;
     /// Saves after the pass under way, and goes on. The render clears it.
     std::atomic<bool> save = false;
+    /// Says that the process stood still, so that the pass under way counts as one of usual length.
+    std::atomic<bool> was_suspended = false;
     /// Set by the render once it has loaded. Until then, ending the process loses nothing.
     std::atomic<bool> rendering = false;
 };

@@ -1,23 +1,26 @@
 #pragma once
 
-#include "base/files.hpp"
+#include <filesystem>
 
 namespace nightlight {
 
-/// Keeps other programs and threads from writing a file. It is a record lock on `FILE.lock`, which NFS
-/// honours and the kernel drops when the process dies.
+/// A record lock, which NFS honours and the kernel drops when the process dies. It keeps out other
+/// programs and other threads alike.
 class FileLock {
 public:
-    /// Throws an InputError if another holds the lock.
-    explicit FileLock(const Path& guarded);
+    /// Creates `file` if need be, and removes it at the end unless it has been renamed. Throws an
+    /// InputError about `guarded` if that fails, or if another holds the lock for all of the wait.
+    FileLock(std::filesystem::path file, const std::filesystem::path& guarded, double wait_seconds);
     FileLock(const FileLock&) = delete;
     FileLock& operator=(const FileLock&) = delete;
     ~FileLock();
 
+    const std::filesystem::path& file() const { return file_; }
+
 private:
     bool is_still_linked() const;
 
-    Path path_;
+    std::filesystem::path file_;
     int descriptor_ = -1;
 };
 

@@ -18,7 +18,11 @@ namespace fs = std::filesystem;
 std::string last_system_error() { return std::generic_category().message(errno); }
 
 // One name per target, so that a kill leaves at most one leftover, which the next write reuses.
-Path partial_name(const Path& target) { return target.parent_path() / ("." + target.filename().string() + ".partial"); }
+FileLock lock_partial(const Path& target) {
+    constexpr double longest_write_seconds = 60;
+    const Path file = resolved(target);
+    return {file.parent_path() / ("." + file.filename().string() + ".partial"), target, longest_write_seconds};
+}
 
 bool sync_to_disk(const Path& path) {
     const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -41,38 +45,26 @@ std::string read_file(const Path& path) {
 }
 
 PendingFile::PendingFile(const Path& target, const std::function<void(std::ofstream&)>& write)
-    : target_(resolved(target)), partial_(partial_name(target_)) {
+    : target_(resolved(target)), partial_(lock_partial(target)) {
     std::string cause;
-    std::ofstream stream(partial_, std::ios::binary | std::ios::trunc);
+    std::ofstream stream(partial_.file(), std::ios::binary | std::ios::trunc);
     try {
         if (stream) write(stream);
         if (stream) stream.close();
-        if (stream && sync_to_disk(partial_)) return;
+        if (stream && sync_to_disk(partial_.file())) return;
         cause = last_system_error();
     } catch (const std::exception& failure) {
         cause = stream ? failure.what() : last_system_error();
     }
-    ::unlink(partial_.c_str());
     throw Error(fmt::format("cannot write '{}': {}", target.string(), cause));
-}
-
-PendingFile::~PendingFile() {
-    if (!committed_) ::unlink(partial_.c_str());
 }
 
 void PendingFile::commit() {
     std::error_code error;
-    fs::rename(partial_, target_, error);
+    fs::rename(partial_.file(), target_, error);
     if (error) throw Error(fmt::format("cannot write '{}': {}", target_.string(), error.message()));
-    committed_ = true;
     // Some file systems cannot sync a folder; the file itself is in place either way.
     sync_to_disk(target_.parent_path());
-}
-
-void require_folder_of(const Path& path) {
-    if (::access(resolved(path).parent_path().c_str(), W_OK) != 0) {
-        throw InputError(fmt::format("cannot write '{}': {}", path.string(), last_system_error()));
-    }
 }
 
 void require_writable(const Path& path) {
@@ -80,11 +72,7 @@ void require_writable(const Path& path) {
     if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
         throw InputError(fmt::format("cannot write '{}': it is not a regular file", path.string()));
     }
-    const Path partial = partial_name(resolved(path));
-    if (!std::ofstream(partial, std::ios::app)) {
-        throw InputError(fmt::format("cannot write '{}': {}", path.string(), last_system_error()));
-    }
-    ::unlink(partial.c_str());
+    lock_partial(path);
 }
 
 Path resolved(const Path& path) {

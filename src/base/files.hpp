@@ -5,6 +5,8 @@
 #include <iosfwd>
 #include <string>
 
+#include "base/file_lock.hpp"
+
 namespace nightlight {
 
 using Path = std::filesystem::path;
@@ -17,20 +19,13 @@ std::string read_file(const Path& path);
 class PendingFile {
 public:
     PendingFile(const Path& target, const std::function<void(std::ofstream&)>& write);
-    PendingFile(const PendingFile&) = delete;
-    PendingFile& operator=(const PendingFile&) = delete;
-    ~PendingFile();
 
     void commit();
 
 private:
     Path target_;
-    Path partial_;
-    bool committed_ = false;
+    FileLock partial_;
 };
-
-/// Throws an InputError unless the folder of `path` exists and can be written. Touches nothing.
-void require_folder_of(const Path& path);
 
 /// Throws an InputError unless a file can be made at `path`. Leaves nothing behind.
 void require_writable(const Path& path);

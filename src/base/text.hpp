@@ -1,6 +1,7 @@
 #pragma once
 
 #include <charconv>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,14 @@ std::string quoted_text(std::string_view text);
 
 /// "; did you mean 'roughness'?", or nothing when no known word is near.
 std::string suggestion(std::string_view word, const std::vector<std::string>& known);
+
+template <class Item, class Order>
+std::string suggestion(std::string_view word, const std::map<std::string, Item, Order>& known) {
+    std::vector<std::string> names;
+    names.reserve(known.size());
+    for (const auto& entry : known) names.push_back(entry.first);
+    return suggestion(word, names);
+}
 
 /// The number that the whole of `text` spells, in any locale. A leading plus is allowed.
 template <class Number>

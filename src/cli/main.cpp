@@ -25,7 +25,10 @@ struct Arguments {
 template <class Render>
 Status run_render(const Arguments& arguments, Console& console, Render render) {
     const StopRules& rules = arguments.run.stop;
-    if (rules.until) console.say("rendering until " + format_moment(*rules.until));
+    if (rules.until) {
+        const bool is_past = *rules.until <= std::chrono::system_clock::now();
+        console.say("rendering until " + format_moment(*rules.until) + (is_past ? ", which has already passed" : ""));
+    }
     const Status if_stopped = rules.any() ? unfinished : done;
     const Observer observer{[&](const std::string& message) { console.say(message); },
                             [&](const Progress& progress) {
@@ -33,8 +36,9 @@ Status run_render(const Arguments& arguments, Console& console, Render render) {
                             }};
     const Outcome outcome = render(steer_by_signals(if_stopped), observer);
     if (!arguments.quiet) {
-        console.say((outcome.stop_rule_met ? "done: " : "stopped; the same command goes on from ") +
-                    summary_of(outcome.statistics));
+        const std::string stopped =
+            fmt::format("stopped; the same command{} goes on from ", arguments.picture.fresh ? " without --fresh" : "");
+        console.say((outcome.stop_rule_met ? "done: " : stopped) + summary_of(outcome.statistics));
     }
     return outcome.stop_rule_met ? done : if_stopped;
 }
@@ -80,6 +84,7 @@ Status dispatch(const std::string& command, const Arguments& given, Console& con
         const Comparison result = compare(given.file, given.reference);
         fmt::print("error {:.6g}\nbrightness {:.6g}\n", result.error, result.brightness);
     }
+    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
     return done;
 }
 

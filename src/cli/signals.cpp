@@ -17,6 +17,8 @@ void stop(int /*signal*/) {
 
 void save(int /*signal*/) { control.save = true; }
 
+void wake(int /*signal*/) { control.was_suspended = true; }
+
 void handle(int signal, void (*handler)(int)) {
     struct sigaction action {};
     action.sa_handler = handler;
@@ -34,6 +36,7 @@ Control& steer_by_signals(int early_exit_status) {
     handle(SIGINT, stop);
     handle(SIGTERM, stop);
     handle(SIGUSR1, save);
+    handle(SIGCONT, wake);
     // A closed pipe or a limit on file size then fails one write instead of ending the render.
     handle(SIGPIPE, SIG_IGN);
     handle(SIGXFSZ, SIG_IGN);

@@ -123,16 +123,40 @@ json read_manifest(const Imf::Header& header, const Path& path) {
     return manifest;
 }
 
-Checkpoint read_whole(std::ifstream& stream, const Path& path) {
-    Imf::StdIFStream input(stream, path.filename().c_str());
-    Imf::MultiPartInputFile file(input, 0, false);
-    const json manifest = read_manifest(file.header(0), path);
+Checkpoint read_whole(Imf::MultiPartInputFile& file, const json& manifest) {
     const Record record = manifest.at("record");
     AccumulationBuffer film(record.fingerprint.resolution, record.fingerprint.window);
     film.weights() = manifest.at("weights");
     read_part(file, 0, sums_part(film), manifest);
     return {record, std::move(film), read_blobs(file, 1, "learned", manifest),
             InputFiles(record.scene, read_blobs(file, 2, "inputs", manifest))};
+}
+
+/// Calls `read(file, manifest)`, and turns the libraries' errors into ours.
+template <class Read>
+auto read_checkpoint(const Path& path, Read read) {
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream) {
+        const int cause = errno;
+        const std::string message =
+            fmt::format("cannot read '{}': {}", path.string(), std::generic_category().message(cause));
+        if (cause == ENOENT) throw DamagedCheckpoint(message);
+        throw InputError(message);
+    }
+    bool sizes_are_verified = false;
+    try {
+        Imf::StdIFStream input(stream, path.filename().c_str());
+        Imf::MultiPartInputFile file(input, 0, false);
+        const json manifest = read_manifest(file.header(0), path);
+        sizes_are_verified = true;
+        return read(file, manifest);
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::exception& error) {
+        if (sizes_are_verified && dynamic_cast<const std::bad_alloc*>(&error) != nullptr) throw;
+        throw DamagedCheckpoint(fmt::format("'{}' is damaged, or not a checkpoint: {}", path.string(),
+                                            stream.eof() ? "it is cut short" : percent_encoded(error.what())));
+    }
 }
 
 }  // namespace
@@ -180,25 +204,12 @@ void encode_checkpoint(const Checkpoint& checkpoint, std::ofstream& stream) {
     }
 }
 
-Checkpoint decode_checkpoint(const Path& path) {
-    std::ifstream stream(path, std::ios::binary);
-    if (!stream) {
-        const int cause = errno;
-        const std::string message =
-            fmt::format("cannot read '{}': {}", path.string(), std::generic_category().message(cause));
-        if (cause == ENOENT) throw DamagedCheckpoint(message);
-        throw InputError(message);
-    }
-    try {
-        return read_whole(stream, path);
-    } catch (const InputError&) {
-        throw;
-    } catch (const std::bad_alloc&) {
-        throw;
-    } catch (const std::exception& error) {
-        throw DamagedCheckpoint(fmt::format("'{}' is damaged, or not a checkpoint: {}", path.string(),
-                                            stream.eof() ? "it is cut short" : percent_encoded(error.what())));
-    }
+Checkpoint decode_checkpoint(const Path& path) { return read_checkpoint(path, read_whole); }
+
+Record decode_record(const Path& path) {
+    return read_checkpoint(path, [](Imf::MultiPartInputFile& /*file*/, const json& manifest) {
+        return manifest.at("record").get<Record>();
+    });
 }
 
 }  // namespace nightlight

@@ -34,5 +34,7 @@ void encode_checkpoint(const Checkpoint& checkpoint, std::ofstream& stream);
 
 /// Reads one file, and verifies every checksum.
 Checkpoint decode_checkpoint(const Path& path);
+/// Reads and verifies only the file's header.
+Record decode_record(const Path& path);
 
 }  // namespace nightlight

@@ -29,13 +29,27 @@ Checkpoint open_or_fall_back(const Path& path, const Messages& say, bool& fell_b
 Path checked_name(Path path) {
     if (extension_of(path) != ".acc")
         throw InputError(fmt::format("a checkpoint's name must end in .acc, unlike '{}'", path.string()));
+    if (path.stem().extension() == ".prev") {
+        throw InputError(
+            fmt::format("'{}' is replaced by each save of its render; use a copy with another name", path.string()));
+    }
     return path;
+}
+
+FileLock lock_checkpoint(const Path& path) { return {resolved(path) += ".lock", path, 0}; }
+
+std::optional<Record> record_in(const Path& path) {
+    try {
+        return decode_record(path);
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
 }
 
 bool is_short_and_idle(const Path& checkpoint) {
     try {
-        const FileLock idle(checkpoint);
-        return decode_checkpoint(checkpoint).record.seconds < long_render_seconds;
+        const FileLock idle = lock_checkpoint(checkpoint);
+        return decode_record(checkpoint).seconds < long_render_seconds;
     } catch (const InputError&) {
         return false;
     }
@@ -43,17 +57,17 @@ bool is_short_and_idle(const Path& checkpoint) {
 
 }  // namespace
 
+bool has_checkpoint(const Path& path) { return fs::exists(path) || fs::exists(previous_of(path)); }
+
 Checkpoint open_checkpoint(const Path& path, const Messages& say) {
     bool fell_back = false;
     return open_or_fall_back(path, say, fell_back);
 }
 
 CheckpointFiles::CheckpointFiles(Path path, Messages say)
-    : path_(checked_name(std::move(path))), say_(std::move(say)), lock_(path_) {
+    : path_(checked_name(std::move(path))), say_(std::move(say)), lock_(lock_checkpoint(path_)) {
     require_writable(path_);
 }
-
-bool CheckpointFiles::exists() const { return fs::exists(path_) || fs::exists(previous_of(path_)); }
 
 Checkpoint CheckpointFiles::open() {
     bool fell_back = false;
@@ -63,6 +77,10 @@ Checkpoint CheckpointFiles::open() {
         if (fs::exists(file))
             say_(fmt::format("the damaged file is kept as '{}'", set_aside(file, "damaged").string()));
         fs::rename(previous_of(file), file);
+    } else if (const auto previous = record_in(previous_of(path_));
+               previous && !checkpoint.record.contains(*previous)) {
+        say_(fmt::format("the previous checkpoint has work that '{}' lacks, and is kept as '{}'", path_.string(),
+                         set_aside(previous_of(path_), "old").string()));
     }
     return checkpoint;
 }
@@ -96,7 +114,17 @@ void CheckpointFiles::retire(std::optional<double> its_seconds) {
     say_(fmt::format("the old checkpoint is kept as '{}'", kept.string()));
 }
 
+/// On a disk with room for two files but not three, new work matters more than the previous file.
+void CheckpointFiles::make_room_for_a_copy() {
+    const Path previous = previous_of(path_);
+    if (!fs::exists(path_) || !fs::exists(previous)) return;
+    constexpr uintmax_t slack = 16 << 10;
+    const uintmax_t needed = fs::file_size(path_), free = fs::space(previous).available;
+    if (free < needed + slack && free + fs::file_size(previous) >= needed) fs::remove(previous);
+}
+
 void CheckpointFiles::save(const Checkpoint& checkpoint) {
+    make_room_for_a_copy();
     PendingFile pending(path_, [&](std::ofstream& stream) { encode_checkpoint(checkpoint, stream); });
     const Path file = resolved(path_), previous = previous_of(file);
     if (fs::exists(file)) {

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "base/file_lock.hpp"
 #include "film/checkpoint.hpp"
 #include "nightlight/checkpoints.hpp"
 
 namespace nightlight {
+
+/// Whether there is such a file, or its previous one.
+bool has_checkpoint(const Path& path);
 
 /// Reads `ring.acc`, or if that is damaged or missing, `ring.prev.acc`, and says so.
 Checkpoint open_checkpoint(const Path& path, const Messages& say);
@@ -15,9 +17,9 @@ public:
     CheckpointFiles(Path path, Messages say);
 
     const Path& path() const { return path_; }
-    bool exists() const;
 
-    /// Like `open_checkpoint`. A damaged file is set aside, so that it never displaces the sound one.
+    /// Like `open_checkpoint`. A damaged file is set aside, so that it never displaces the sound one; so
+    /// is a previous one with work that the present one lacks.
     Checkpoint open();
     /// Makes room for another render, and keeps the old one under another name. Short work goes into
     /// one of a few files that are reused; long or unknown work never does.
@@ -26,6 +28,7 @@ public:
 
 private:
     Path draft_name() const;
+    void make_room_for_a_copy();
 
     Path path_;
     Messages say_;

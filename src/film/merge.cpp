@@ -54,11 +54,10 @@ void add_render(const Checkpoint& part, Checkpoint& total) {
 }
 
 void retire_unless_included(CheckpointFiles& files, const Record& merged) {
-    if (!files.exists()) return;
+    if (!has_checkpoint(files.path())) return;
     try {
         const Record old = files.open().record;
-        if (old.fingerprint.digest() != merged.fingerprint.digest() || !merged.passes.contains(old.passes))
-            files.retire(old.seconds);
+        if (!merged.contains(old)) files.retire(old.seconds);
     } catch (const InputError&) {
         files.retire(std::nullopt);
     }

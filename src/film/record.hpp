@@ -60,6 +60,11 @@ struct Record {
     Home home;
     std::vector<Path> outputs;
     uint64_t hitbuffer_bytes = 0;
+
+    /// Whether the other's sums are all in this render's.
+    bool contains(const Record& other) const {
+        return fingerprint.digest() == other.fingerprint.digest() && passes.contains(other.passes);
+    }
 };
 
 /// XXH3, 64 bits, in hexadecimal.

@@ -15,8 +15,10 @@
 namespace nightlight {
 namespace {
 
-/// Squares of coordinates must stay far inside the range of floats.
-constexpr float largest_coordinate = 1e12F;
+/// Embree may abort on a ray that is not finite, and one bad sample must not end a render.
+bool is_traceable(const Ray& ray) {
+    return sum(absolute(ray.origin) + absolute(ray.direction)) < 1e18F && ray.reach >= 0;
+}
 
 /// Embree reads a ray as whole vectors. Storing it as such spares it a stall.
 void to_embree(const Ray& ray, RTCRay& query) {
@@ -150,6 +152,7 @@ Geometry::Geometry(std::vector<Shape> shapes) : accelerator_(std::make_unique<Ac
 Geometry::~Geometry() = default;
 
 bool Geometry::intersect(const Ray& ray, SurfacePoint& point) const {
+    if (!is_traceable(ray)) return false;
     RTCRayHit query;
     to_embree(ray, query.ray);
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
@@ -166,6 +169,7 @@ bool Geometry::intersect(const Ray& ray, SurfacePoint& point) const {
 }
 
 bool Geometry::occluded(const Ray& ray) const {
+    if (!is_traceable(ray)) return true;
     RTCRay query;
     to_embree(ray, query);
     accelerator_->occlude(query);

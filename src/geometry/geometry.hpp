@@ -8,6 +8,9 @@
 
 namespace nightlight {
 
+/// Squares of coordinates must stay far inside the range of floats.
+inline constexpr float largest_coordinate = 1e12F;
+
 using PlacedShape = std::variant<PlacedMesh, PlacedQuadric>;
 
 /// All the shapes of a scene, ready for rays. Shapes keep the numbers of their order.

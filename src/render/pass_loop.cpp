@@ -37,7 +37,8 @@ Outcome run_passes(Integrator& integrator, Checkpoint& render, CheckpointFiles& 
         const std::optional<Counters> work =
             integrator.render_pass(record.stream, record.next_pass, render.film, control.stop);
         if (!work) break;
-        const double seconds = pass_time.seconds();
+        const double usual_seconds = totals.seconds / static_cast<double>(std::max<uint64_t>(totals.passes, 1));
+        const double seconds = control.was_suspended.exchange(false) ? usual_seconds : pass_time.seconds();
         record.passes.add({record.stream, record.next_pass, record.next_pass + 1});
         ++record.next_pass;
         record.counters += *work;

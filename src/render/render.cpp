@@ -61,7 +61,7 @@ Outcome carry_on(const Scene& scene, Checkpoint& render, CheckpointFiles& files,
 
 /// With `fresh`, a file that cannot be read is no obstacle.
 std::optional<Checkpoint> open_earlier(CheckpointFiles& files, bool fresh) {
-    if (!files.exists()) return std::nullopt;
+    if (!has_checkpoint(files.path())) return std::nullopt;
     try {
         return files.open();
     } catch (const InputError& error) {
@@ -111,7 +111,7 @@ Outcome start(const Path& scene_path, const PictureOptions& picture, const RunOp
     InputFiles inputs(scene_path);
     SceneDescription description = load_scene(inputs);
     // The checkpoint is usually named after this, and an error should name what the user typed.
-    require_folder_of(run.outputs[0]);
+    require_writable(run.outputs[0]);
     CheckpointFiles files(run.checkpoint, observer.say);
     std::optional<Checkpoint> render = open_earlier(files, picture.fresh);
     const std::optional<double> earlier_seconds = render ? std::optional(render->record.seconds) : std::nullopt;
@@ -124,6 +124,7 @@ Outcome start(const Path& scene_path, const PictureOptions& picture, const RunOp
         fingerprint = settle_picture(picture, description, inputs, nullptr);
     }
     const bool resumes = render.has_value();
+    if (resumes) report_inherited(fingerprint, picture, description, observer.say);
     const uint64_t hitbuffer_bytes =
         run.hitbuffer_bytes.value_or(render ? render->record.hitbuffer_bytes : default_hitbuffer_bytes);
     const Scene scene = prepare(std::move(description), fingerprint);
@@ -162,6 +163,8 @@ void report_edited_inputs(const InputFiles& copies, const Messages& say) {
 }
 
 Outcome go_on(RunOptions run, Control& control, const Observer& observer) {
+    if (!has_checkpoint(run.checkpoint))
+        throw InputError(fmt::format("there is no checkpoint '{}'", run.checkpoint.string()));
     CheckpointFiles files(run.checkpoint, observer.say);
     Checkpoint render = files.open();
     Record& record = render.record;

@@ -81,8 +81,8 @@ void Saver::after_pass(bool asked) {
     save_due_ = now + wait;
     if (!saved) say_(fmt::format("the render goes on, and will try again in {:.3g} s", wait));
 
-    if (saved && (asked || now >= images_due_) && write_images(run_.outputs)) {
-        shown_passes_ = saved_passes_;
+    if ((asked || now >= images_due_) && write_images(run_.outputs)) {
+        shown_passes_ = render_.record.passes.size();
         images_due_ = now + std::min(patience * (clock_.seconds() - now), 6 * run_.save_every_seconds);
     }
     if (asked && saved) say_(fmt::format("saved '{}' at pass {}", files_.path().string(), saved_passes_));
@@ -93,6 +93,7 @@ void Saver::finish(Control& control) {
     control.stop = false;
     while (!save_checkpoint()) {
         if (control.stop || render_.record.seconds - saved_seconds_ < long_render_seconds) {
+            write_images(run_.outputs);
             throw Error(fmt::format("the last {:.1f} s of rendering could not be saved",
                                     render_.record.seconds - saved_seconds_));
         }

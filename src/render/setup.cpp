@@ -55,6 +55,23 @@ Fingerprint settle_picture(const PictureOptions& picture, const SceneDescription
     return settled;
 }
 
+void report_inherited(const Fingerprint& settled, const PictureOptions& picture, const SceneDescription& scene,
+                      const Messages& say) {
+    std::string words;
+    const auto [width, height] = settled.resolution;
+    const auto [x0, y0, x1, y1] = settled.window;
+    if (!picture.mode && settled.mode != Mode::photon) words += fmt::format(" --mode {}", name_of(settled.mode));
+    if (!picture.resolution && settled.resolution != scene.resolution)
+        words += fmt::format(" --resolution {}x{}", width, height);
+    if (!picture.crop && settled.window != whole(settled.resolution))
+        words += fmt::format(" --crop {},{},{},{}", x0, y0, x1, y1);
+    if (!picture.max_depth && settled.max_depth != scene.max_depth)
+        words += fmt::format(" --max-depth {}", settled.max_depth.value_or(0));
+    if (!picture.radius_scale && settled.radius_scale != 1)
+        words += fmt::format(" --radius-scale {}", settled.radius_scale);
+    if (!words.empty()) say(fmt::format("keeping the checkpoint's{}; --fresh starts anew without", words));
+}
+
 IntegratorSettings integrator_settings(const Fingerprint& picture, uint64_t hitbuffer_bytes) {
     return {picture.mode, picture.window, picture.radius_scale, hitbuffer_bytes};
 }

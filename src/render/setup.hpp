@@ -14,6 +14,10 @@ std::vector<Path> default_outputs(const Path& scene, const PictureOptions& pictu
 Fingerprint settle_picture(const PictureOptions& picture, const SceneDescription& scene, const InputFiles& inputs,
                            const Fingerprint* earlier);
 
+/// Names the settings that only the checkpoint gave, lest those of a preview go unnoticed into a night.
+void report_inherited(const Fingerprint& settled, const PictureOptions& picture, const SceneDescription& scene,
+                      const Messages& say);
+
 IntegratorSettings integrator_settings(const Fingerprint& picture, uint64_t hitbuffer_bytes);
 
 /// `bytes_held` is the part of the need that the process has in hand already.

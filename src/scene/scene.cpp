@@ -1,5 +1,7 @@
 #include "scene/scene.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 
 #include "base/visit.hpp"
@@ -13,7 +15,11 @@ SceneDescription centred_on_camera(SceneDescription description) {
     description.camera.to_world.origin = {};
     for (Object& object : description.objects) object.shape.to_world.origin += shift;
     for (Emitter& emitter : description.emitters) {
-        if (auto* point = std::get_if<PointEmitter>(&emitter)) point->to_world.origin += shift;
+        auto* point = std::get_if<PointEmitter>(&emitter);
+        if (point != nullptr && !(largest(absolute(point->to_world.origin += shift)) <= largest_coordinate)) {
+            throw InputError(
+                fmt::format("a point or spot light is further than {:g} units from the camera", largest_coordinate));
+        }
     }
     return description;
 }

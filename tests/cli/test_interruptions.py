@@ -35,6 +35,18 @@ def test_sigusr1_and_a_hangup_under_nohup_save_and_go_on(user: User, nudge: int)
     assert process.poll() is None
 
 
+def test_time_spent_suspended_is_not_rendering_time(user: User) -> None:
+    process = user.start(*user.RENDER)
+    user.wait_for_a_save()
+    process.send_signal(signal.SIGSTOP)
+    time.sleep(1.5)
+    process.send_signal(signal.SIGCONT)
+    time.sleep(0.1)
+    process.terminate()
+    assert process.wait(60) == 0
+    assert user.info()["seconds"] < 1.5
+
+
 def test_a_closed_pipe_does_not_end_the_render(user: User) -> None:
     process = user.start(*user.RENDER, "--time", "1.5s", stderr=subprocess.PIPE)
     process.stderr.close()
@@ -72,9 +84,9 @@ def test_a_second_render_is_refused_and_readers_are_not(user: User) -> None:
     first = user.start(*user.RENDER, "--save-every", 0)
     user.wait_for_a_save()
     for words in (user.RENDER, (*user.RENDER, "--fresh"), ("resume", "gems.acc")):
-        assert "another render is using 'gems.acc'" in user.run(*words, status=2).stderr
+        assert "'gems.acc': another render is using it" in user.run(*words, status=2).stderr
     for _ in range(20):
-        assert user.run("export", "gems.acc", "-o", "look.exr").stderr == ""
+        assert user.run("export", "gems.acc", "-o", "gems.exr").stderr == ""
     assert first.poll() is None
 
 

@@ -87,6 +87,9 @@ def test_an_array_survives_a_requeue_and_an_edit_and_is_merged(tmp_path: Path) -
     options = ["--resolution", "32x32", "--passes", passes, "--threads", 1]
     array = output_of(ROOT / "tools/slurm-render", scene, 2, night, *options).split()[0]
 
+    other = [ROOT / "tools/slurm-render", scene, "2", night, "--resolution", "8x8", "--passes", "1"]
+    assert "differs in --resolution" in subprocess.run(other, capture_output=True, text=True, check=False).stderr
+
     wait_until(lambda: len(list(night.glob("shard-?.exr"))) == 2)
     scene.write_text("no longer a scene")
     output_of("scontrol", "requeue", f"{array}_1")

@@ -35,10 +35,7 @@ template <class Item>
 const Item& look_up(const std::map<std::string, Item>& items, const Token& name, const std::string& what) {
     const auto found = items.find(std::string(name.text));
     if (found != items.end()) return found->second;
-    std::vector<std::string> known;
-    known.reserve(items.size());
-    for (const auto& item : items) known.push_back(item.first);
-    name.place.fail("there is no " + what + " named " + quoted_text(name.text) + suggestion(name.text, known));
+    name.place.fail("there is no " + what + " named " + quoted_text(name.text) + suggestion(name.text, items));
 }
 
 }  // namespace nightlight::pbrt

@@ -93,9 +93,7 @@ private:
             "TransformTimes",    "MakeNamedMedium", "MediumInterface", "CoordinateSystem",
             "CoordSysTransform", "TransformBegin",  "TransformEnd",    "WorldEnd"};
         if (std::ranges::find(unsupported, directive_.text) != unsupported.end()) fail("is not supported");
-        std::vector<std::string> known;
-        for (const auto& directive : directives) known.push_back(directive.first);
-        fail("is not a directive" + suggestion(directive_.text, known));
+        fail("is not a directive" + suggestion(directive_.text, directives));
     }
 
     [[noreturn]] void fail(const std::string& problem) const {

@@ -104,6 +104,7 @@ Mesh decode_ply(const std::string& bytes, const std::string& path) {
         }
     }
     if (mesh.positions.empty() || mesh.triangles.empty()) reader.fail("has no faces");
+    reader.finish();
     return mesh;
 }
 

@@ -11,6 +11,11 @@
 #include "nightlight/error.hpp"
 
 namespace nightlight::ply {
+namespace {
+
+bool is_space(unsigned char c) { return c <= ' '; }
+
+}  // namespace
 
 Reader::Reader(std::string_view bytes, std::string path)
     : rest_(without_byte_order_mark(bytes)), path_(std::move(path)) {
@@ -62,7 +67,6 @@ Type Reader::type_named(const std::string& name) const {
 }
 
 double Reader::next_word() {
-    const auto is_space = [](unsigned char c) { return c <= ' '; };
     const auto* first = std::ranges::find_if_not(rest_, is_space);
     const std::string_view word(first, std::find_if(first, rest_.end(), is_space));
     if (word.empty()) fail_truncated();
@@ -81,6 +85,10 @@ size_t Reader::next_count(const Property& list) {
 
 void Reader::skip(const Property& property) {
     for (size_t left = property.is_list ? next_count(property) : 1; left > 0; --left) next(property.type);
+}
+
+void Reader::finish() const {
+    if (!std::ranges::all_of(rest_, is_space)) fail("has more data than its header lists");
 }
 
 }  // namespace nightlight::ply

@@ -60,6 +60,8 @@ public:
     }
     size_t next_count(const Property& list);
     void skip(const Property& property);
+    /// Refuses a file with values left over.
+    void finish() const;
 
 private:
     template <class Value>
