@@ -41,7 +41,8 @@ file(CONFIGURE OUTPUT generated/embedded_data.hpp CONTENT "${embedded_header}}\n
 # What the library's private headers need, for it and for the code that tests it.
 add_library(nightlight_internals INTERFACE)
 target_include_directories(nightlight_internals INTERFACE src ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_compile_definitions(nightlight_internals INTERFACE NIGHTLIGHT_VERSION="${PROJECT_VERSION}" HWY_COMPILE_ONLY_STATIC)
+target_compile_definitions(nightlight_internals INTERFACE NIGHTLIGHT_VERSION="${PROJECT_VERSION}" HWY_COMPILE_ONLY_STATIC
+                                                          HWY_DISABLE_PCLMUL_AES)
 target_link_libraries(nightlight_internals INTERFACE TBB::tbb OpenEXR::OpenEXR fmt::fmt nlohmann_json::nlohmann_json
                                                      PkgConfig::highway)
 

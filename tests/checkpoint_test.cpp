@@ -3,8 +3,10 @@
 #include <ImfStandardAttributes.h>
 
 #include "film/checkpoint_files.hpp"
+#include "formats/load_scene.hpp"
 #include "image/exr.hpp"
 #include "image/png.hpp"
+#include "render/saver.hpp"
 #include "support/jobs.hpp"
 
 namespace nightlight::test {
@@ -87,8 +89,9 @@ TEST_CASE("a change to a short render is named and starts anew, and such drafts 
     for (int number = 1; number <= 5; ++number) job.age("sketch.draft-" + std::to_string(number));
     job.edit_scene();
     job.render_to("sketch", 2);
-    for (int number = 1; number <= 5; ++number)
+    for (int number = 1; number <= 5; ++number) {
         CHECK(job.open("sketch.draft-" + std::to_string(number)).record.seconds == 3600);
+    }
 }
 
 TEST_CASE("a checkpoint goes on from its own copy of the scene") {
@@ -177,6 +180,26 @@ TEST_CASE("a stale copy over the checkpoint does not cost the work in the previo
     check_refused([&] { job.resume_to("night.prev", 20); }, {"a copy with another name"});
     job.render_to("night", 3);
     CHECK(job.open("night.prev.old-1").record.passes.size() == 9);
+}
+
+TEST_CASE("at the end, long work that cannot be saved is held until it can") {
+    Job job;
+    job.render_to("night", 2);
+    Checkpoint render = job.open("night");
+    const Scene scene(load_scene(render.inputs));
+    const Planner planner(scene, render.film.window(), Mode::photon, 1000);
+    CheckpointFiles files(job.folder / "night.acc", job.messages());
+    const Path obstacle = job.folder / ".night.acc.partial";
+    Control control;
+    const Messages clear_the_way = [&](const std::string& message) {
+        if (mentions(message, "waiting")) control.stop = fs::remove(obstacle);
+    };
+    Saver saver(render, planner, files, job.run, clear_the_way);
+    render.record.passes.add({render.record.stream, 2, 3});
+    render.record.seconds = 3600;
+    fs::create_directory(obstacle);
+    saver.finish(control);
+    CHECK(job.open("night").record.seconds == 3600);
 }
 
 TEST_CASE("the stored checkpoint of each format opens whole, exports its picture, and resumes") {

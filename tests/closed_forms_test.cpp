@@ -68,8 +68,9 @@ TEST_CASE("white furnace: lossless objects vanish under a uniform sky") {
         const std::string scene =
             header("0 1 -4  0 0 0  0 1 0", 30) + R"(LightSource "infinite" )" + material +
             R"( Shape "sphere" "float radius" .7  Translate 1 0 .9  Shape "sphere" "float radius" .6)";
-        for (const Mode mode : {Mode::photon, Mode::path})
+        for (const Mode mode : {Mode::photon, Mode::path}) {
             check_value(measure(scene, {.mode = mode, .passes = 128}, 2), grey(1), 0.02);
+        }
     }
 }
 
@@ -157,8 +158,9 @@ TEST_CASE("a lens blurs a point off the plane of focus into a disc of the right 
     float furthest = 0;
     for (int y = 0; y < 32; ++y) {
         for (int x = 0; x < 32; ++x) {
-            if (picture.pixels[y * 32 + x] != Rgb{})
+            if (picture.pixels[y * 32 + x] != Rgb{}) {
                 furthest = std::max(furthest, std::hypot(float(x) - 15.5F, float(y) - 15.5F));
+            }
         }
     }
     CHECK(furthest > 7.5F);

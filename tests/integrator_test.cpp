@@ -52,10 +52,12 @@ void check_same_bits_on_any_threads(const SceneDescription& description, const T
 }  // namespace
 
 TEST_CASE("1, 2 and 7 threads give the same bits") {
-    for (const char* name : {"gems", "pool", "field"})
+    for (const char* name : {"gems", "pool", "field"}) {
         check_same_bits_on_any_threads(small_scene(name), {.passes = 20});
-    for (const Mode mode : {Mode::hits, Mode::path})
+    }
+    for (const Mode mode : {Mode::hits, Mode::path}) {
         check_same_bits_on_any_threads(small_scene("ring"), {.mode = mode, .passes = 10});
+    }
     check_same_bits_on_any_threads(small_scene("lamp"), {.passes = 10, .hitbuffer_bytes = 20'000});
 }
 

@@ -104,8 +104,9 @@ TEST_CASE("a light at infinity starts its rays with the disc's density") {
 
 TEST_CASE("each light finds again the aim that a ray was emitted with") {
     std::vector<std::string> worlds = surface_lights();
-    for (const char* type : {"point", "spot", "distant", "infinite"})
+    for (const char* type : {"point", "spot", "distant", "infinite"}) {
         worlds.push_back(skew + R"(Shape "sphere" LightSource ")" + type + '"');
+    }
     RandomStream random(4);
     for (const std::string& world : worlds) {
         const Scene scene = scene_of(world);

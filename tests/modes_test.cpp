@@ -100,6 +100,19 @@ TEST_CASE("the modes agree pixel by pixel at the border, for every filter, crop 
     }
 }
 
+TEST_CASE("any plan gives the same picture, even one that changes from tile to tile") {
+    const std::string glass = grouped(R"(Material "dielectric" "spectrum eta" "glass-F11" Translate 0 .3 0)" +
+                                      quad("-3 0 -3  -3 0 2  0 0 2  0 0 -3"));
+    const Scene scene(describe(header(view, 35, R"(PixelFilter "triangle" )" + shallow) + panel + corner + glass +
+                               ball(R"(Material "conductor" "float roughness" .1)")));
+    const Measured truth = measure(scene, {.mode = Mode::path, .passes = 256});
+    const std::vector<TilePlan> mixed{{1, 0.1F, 1}, {8, 0.1F, 1}, {2, 1, 0.1F}, {16, 0.3F, 0.5F}, {1, 0.5F, 0.3F}};
+    check_agreement(measure(scene, {.radius_scale = 1.5, .tiles = mixed}), truth);
+    // With this many samples, camera paths spread over the lanes.
+    check_agreement(measure(scene, {.mode = Mode::hits, .passes = 128, .radius_scale = 1.5, .tiles = {{8, 1, 1}}}),
+                    truth);
+}
+
 TEST_CASE("brightness is continuous in roughness, down to 0") {
     for (const char* type : {"conductor", "dielectric"}) {
         const auto with_alpha = [&](double alpha) {
@@ -108,8 +121,9 @@ TEST_CASE("brightness is continuous in roughness, down to 0") {
             return measure(header(view, 35, shallow) + panel + corner + ball(material), {});
         };
         // Across each value at which the code does something else.
-        for (const auto& [below, above] : {std::pair{0.0, 0.0011}, {0.124, 0.126}, {0.499, 0.501}})
+        for (const auto& [below, above] : {std::pair{0.0, 0.0011}, {0.124, 0.126}, {0.499, 0.501}}) {
             check_agreement(with_alpha(below), with_alpha(above));
+        }
     }
 }
 
@@ -129,8 +143,9 @@ TEST_CASE("a sealed room with walls of no thickness stays black beside a lit one
 TEST_CASE("a gather near an edge is as bright as one far from it") {
     // Strips narrower than the gather, under a sky, seen from above.
     std::string strips = R"(LightSource "infinite" Material "diffuse" "rgb reflectance" [1 1 1])";
-    for (const double x : {-0.9, -0.3, 0.3})
+    for (const double x : {-0.9, -0.3, 0.3}) {
         strips += quad(fmt::format("{0} 0 -.8  {0} 0 .8  {1} 0 .8  {1} 0 -.8", x, x + 0.25));
+    }
     check_value(measure(header("0 3 0  0 0 0  0 0 1", 35) + strips, {.mode = Mode::hits, .radius_scale = 3}, 2),
                 {1, 1, 1});
 }
@@ -164,8 +179,9 @@ TEST_CASE("the picture is the same with the scene scaled by 1e-3 or 1e3, or move
                        {.seed = static_cast<uint64_t>(scale * 1000 + shift)});
     };
     const Measured truth = placed(1, 0);
-    for (const auto& [scale, shift] : {std::pair{1e-3, 0.0}, {1e3, 0.0}, {1.0, 600.0}})
+    for (const auto& [scale, shift] : {std::pair{1e-3, 0.0}, {1e3, 0.0}, {1.0, 600.0}}) {
         check_agreement(placed(scale, shift), truth);
+    }
 }
 
 }  // namespace nightlight::test

@@ -189,8 +189,9 @@ TEST_CASE("PLY: text and both byte orders give one mesh, and polygons become tri
 
 TEST_CASE("PLY: a truncated or lying file is refused, with its name") {
     const std::string gem = read_file(NIGHTLIGHT_ROOT "/scenes/meshes/gem.ply");
-    for (size_t size = 3; size < gem.size(); size += 7)
+    for (size_t size = 3; size < gem.size(); size += 7) {
         check_refused([&] { decode_ply(gem.substr(0, size), "gem.ply"); }, {"'gem.ply' is truncated"});
+    }
     const auto edited = [](const char* from, const char* to) {
         decode_ply(std::regex_replace(text_ply, std::regex(from), to), "a.ply");
     };

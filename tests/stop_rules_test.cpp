@@ -49,16 +49,18 @@ TEST_CASE("the time left is that of the nearest rule") {
 
 TEST_CASE("values are read as people type them") {
     using namespace cli;
-    for (const char* text : {"5400", "90m", "1.5h", "1h30m", "1h 30min", " 1.5 Hours ", "5400s"})
+    for (const char* text : {"5400", "90m", "1.5h", "1h30m", "1h 30min", " 1.5 Hours ", "5400s"}) {
         CHECK(parse_duration(text) == 5400);
+    }
     for (const char* text : {"512M", "512MB", "0.5g", "512 MiB"}) CHECK(parse_size(text) == 512 << 20);
     CHECK(parse_fraction("1%") == parse_fraction(".01"));
     CHECK(parse_count("010", 0, 99) == 10);
     CHECK(parse_resolution("1920X1080") == Resolution{1920, 1080});
     CHECK(parse_crop("1, 2, 3, 4") == Window{1, 2, 3, 4});
     CHECK(parse_shard("16/16").index == parse_shard("0/16").index);
-    for (const char* text : {"", "1h30", "-5s", "soon", "1e999"})
+    for (const char* text : {"", "1h30", "-5s", "soon", "1e999"}) {
         check_refused([&] { parse_duration(text); }, {"is not a time"});
+    }
     check_refused([] { parse_size("512"); }, {"such as 512M"});
     check_refused([] { parse_fraction("1"); }, {"such as 1%"});
     check_refused([] { parse_count("-1", 0, 99); }, {"whole number"});

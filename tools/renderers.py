@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import re
 import shutil
 import subprocess
@@ -41,11 +40,12 @@ def nightlight(scene: str, *options: object, keep: Path | None = None) -> Render
         image, stats = Path(folder) / "out.exr", Path(folder) / "out.json"
         command = [NIGHTLIGHT, "render", scene_file(scene), "-o", image, "--stats", stats, "-q", *options]
         start = time.perf_counter()
-        with subprocess.Popen([str(word) for word in command], stderr=subprocess.PIPE, text=True) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-            wall_seconds = time.perf_counter() - start
-            if status != 0:
-                raise RuntimeError(process.communicate()[1])
+        # A child of this script would start from the script's own peak memory.
+        measured = ["/usr/bin/time", "--format=%M", *command]
+        result = subprocess.run([str(word) for word in measured], stderr=subprocess.PIPE, text=True, check=False)
+        wall_seconds = time.perf_counter() - start
+        if result.returncode != 0:
+            raise RuntimeError(result.stderr)
         if keep:
             shutil.move(image.with_suffix(".acc"), keep)
         totals = json.loads(stats.read_text())
@@ -55,7 +55,7 @@ def nightlight(scene: str, *options: object, keep: Path | None = None) -> Render
             totals["camera_paths"],
             totals["passes"],
             totals["noise"],
-            usage.ru_maxrss * 1024,
+            int(result.stderr.split()[-1]) * 1024,
             wall_seconds,
         )
 

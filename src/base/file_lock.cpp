@@ -28,8 +28,9 @@ FileLock::FileLock(std::filesystem::path file, const std::filesystem::path& guar
         ::close(descriptor_);
         if (error == 0) continue;
         if (error != EAGAIN && error != EACCES) fail("lock", std::generic_category().message(error));
-        if (waited.seconds() >= wait_seconds)
+        if (waited.seconds() >= wait_seconds) {
             fail("write", "another render is using it; stop that, or choose another name");
+        }
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
 }

@@ -34,8 +34,9 @@ uint64_t control_group_limit() {
         const Path root = is_unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
         for (Path group = Path(line.substr(line.rfind(':') + 1)).relative_path();; group = group.parent_path()) {
             uint64_t limit = 0;
-            if (std::ifstream(root / group / (is_unified ? "memory.max" : "memory.limit_in_bytes")) >> limit)
+            if (std::ifstream(root / group / (is_unified ? "memory.max" : "memory.limit_in_bytes")) >> limit) {
                 least = std::min(least, limit);
+            }
             if (group.empty()) break;
         }
     }

@@ -23,8 +23,9 @@ std::string noise_of(const Statistics& statistics) {
 std::string summary_of(const Statistics& statistics) {
     std::string text = fmt::format("{} pass{} in {}, {}", statistics.passes, statistics.passes == 1 ? "" : "es",
                                    format_duration(statistics.seconds), noise_of(statistics));
-    if (const uint64_t discarded = statistics.counters.discarded_samples)
+    if (const uint64_t discarded = statistics.counters.discarded_samples) {
         text += fmt::format(", {} samples discarded", discarded);
+    }
     return text;
 }
 

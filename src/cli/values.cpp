@@ -71,8 +71,9 @@ double parse_fraction(const std::string& text) {
 
 uint64_t parse_count(const std::string& text, uint64_t least, uint64_t most) {
     const auto count = parse_number<uint64_t>(text);
-    if (!count || *count < least || *count > most)
+    if (!count || *count < least || *count > most) {
         refuse(text, fmt::format("a whole number from {} to {}", least, most));
+    }
     return *count;
 }
 

@@ -59,8 +59,9 @@ Part sums_part(const AccumulationBuffer& film) {
     Part part{"sums", film.window(), {}, {reinterpret_cast<const char*>(film.sums().data()), film.sums().size_bytes()}};
     for (const char* half : {"even", "odd"}) {
         for (const char* colour : {"R", "G", "B"}) {
-            for (const char* word : {"low", "high"})
+            for (const char* word : {"low", "high"}) {
                 part.channels.push_back(fmt::format("{}.{}.{}", half, colour, word));
+            }
         }
     }
     return part;

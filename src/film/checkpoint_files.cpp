@@ -27,8 +27,9 @@ Checkpoint open_or_fall_back(const Path& path, const Messages& say, bool& fell_b
 }
 
 Path checked_name(Path path) {
-    if (extension_of(path) != ".acc")
+    if (extension_of(path) != ".acc") {
         throw InputError(fmt::format("a checkpoint's name must end in .acc, unlike '{}'", path.string()));
+    }
     if (path.stem().extension() == ".prev") {
         throw InputError(
             fmt::format("'{}' is replaced by each save of its render; use a copy with another name", path.string()));
@@ -74,8 +75,9 @@ Checkpoint CheckpointFiles::open() {
     Checkpoint checkpoint = open_or_fall_back(path_, say_, fell_back);
     if (fell_back) {
         const Path file = resolved(path_);
-        if (fs::exists(file))
+        if (fs::exists(file)) {
             say_(fmt::format("the damaged file is kept as '{}'", set_aside(file, "damaged").string()));
+        }
         fs::rename(previous_of(file), file);
     } else if (const auto previous = record_in(previous_of(path_));
                previous && !checkpoint.record.contains(*previous)) {

@@ -43,8 +43,9 @@ Fingerprint fingerprint_from(const json& from) {
         from.at("radius_scale"),
         from.at("scene_checksum"),
         {}};
-    for (const auto& file : from.at("file_checksums").items())
+    for (const auto& file : from.at("file_checksums").items()) {
         print.file_checksums[percent_decoded(file.key())] = file.value();
+    }
     return print;
 }
 
@@ -98,12 +99,14 @@ std::string Fingerprint::digest() const { return checksum_of(to_json(*this).dump
 
 std::vector<std::string> differences(const Fingerprint& before, const Fingerprint& now, const Path& scene) {
     std::vector<std::string> found;
-    if (before.scene_checksum != now.scene_checksum)
+    if (before.scene_checksum != now.scene_checksum) {
         found.push_back(fmt::format("the file '{}' differs", scene.filename().string()));
+    }
     for (const auto& [name, checksum] : now.file_checksums) {
         const auto old = before.file_checksums.find(name);
-        if (old != before.file_checksums.end() && old->second != checksum)
+        if (old != before.file_checksums.end() && old->second != checksum) {
             found.push_back(fmt::format("the file {} differs", quoted_text(name)));
+        }
     }
     const auto old_settings = settings_of(before), new_settings = settings_of(now);
     for (size_t i = 0; i < new_settings.size(); ++i) {

@@ -16,8 +16,9 @@ Comparison compare(const Path& image, const Path& reference) {
     const size_t count = truth.pixels.size();
     const float typical = typical_value(
         count, [&](size_t i) { return truth.pixels[i]; }, count);
-    if (typical == 0)
+    if (typical == 0) {
         throw InputError(fmt::format("'{}' is black, so nothing can be measured against it", reference.string()));
+    }
     double error = 0, our_total = 0, true_total = 0;
     for (size_t i = 0; i < count; ++i) {
         error +=

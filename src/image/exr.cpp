@@ -49,8 +49,9 @@ Image read_pixels(Imf::InputFile& file) {
     const Imath::Box2i data = header.dataWindow();
     const Imath::V2i size = header.displayWindow().size();
     Image image{{size.x + 1, size.y + 1}, {data.min.x, data.min.y, data.max.x + 1, data.max.y + 1}, {}};
-    if (image.window.area() > most_pixels_read)
+    if (image.window.area() > most_pixels_read) {
         throw Error(fmt::format("it has more than {} pixels", most_pixels_read));
+    }
     image.pixels.resize(image.window.area());
     file.setFrameBuffer(frame_buffer_of(image));
     file.readPixels(data.min.y, data.max.y);
@@ -94,8 +95,9 @@ Notes read_exr_notes(const Path& path) {
         const Imf::InputFile file(path.c_str());
         Notes notes;
         for (auto item = file.header().begin(); item != file.header().end(); ++item) {
-            if (const auto* text = dynamic_cast<const Imf::StringAttribute*>(&item.attribute()))
+            if (const auto* text = dynamic_cast<const Imf::StringAttribute*>(&item.attribute())) {
                 notes[item.name()] = text->value();
+            }
         }
         return notes;
     } catch (const std::exception&) {

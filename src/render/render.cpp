@@ -75,8 +75,9 @@ bool can_go_on(const Record& earlier, const Fingerprint& now, const PictureOptio
                const Path& checkpoint, const Messages& say) {
     std::vector<std::string> changes = differences(earlier.fingerprint, now, scene);
     const Stream& stream = earlier.stream;
-    if (picture.seed && *picture.seed != stream.seed)
+    if (picture.seed && *picture.seed != stream.seed) {
         changes.push_back(fmt::format("the seed was {} and is now {}", stream.seed, *picture.seed));
+    }
     if (const auto& shard = picture.shard;
         shard && (shard->index != stream.shard || shard->count != stream.shard_count)) {
         changes.push_back(fmt::format("the shard was {}/{} and is now {}/{}", stream.shard, stream.shard_count,
@@ -98,8 +99,9 @@ bool can_go_on(const Record& earlier, const Fingerprint& now, const PictureOptio
 
 Checkpoint new_render(const Fingerprint& fingerprint, const PictureOptions& picture, InputFiles inputs) {
     const Shard shard = picture.shard.value_or(Shard{});
-    if (shard.index >= shard.count)
+    if (shard.index >= shard.count) {
         throw InputError(fmt::format("there is no shard {} of {}", shard.index, shard.count));
+    }
     Record record;
     record.fingerprint = fingerprint;
     record.stream = {picture.seed ? *picture.seed : random_seed(), 0, shard.index, shard.count};
@@ -163,8 +165,9 @@ void report_edited_inputs(const InputFiles& copies, const Messages& say) {
 }
 
 Outcome go_on(RunOptions run, Control& control, const Observer& observer) {
-    if (!has_checkpoint(run.checkpoint))
+    if (!has_checkpoint(run.checkpoint)) {
         throw InputError(fmt::format("there is no checkpoint '{}'", run.checkpoint.string()));
+    }
     CheckpointFiles files(run.checkpoint, observer.say);
     Checkpoint render = files.open();
     Record& record = render.record;
@@ -175,8 +178,9 @@ Outcome go_on(RunOptions run, Control& control, const Observer& observer) {
                         files.path().string(), record.fingerprint.revision, rendering_revision));
     }
     if (run.outputs.empty() && record.home == Home::of(files.path())) run.outputs = record.outputs;
-    if (run.outputs.empty())
+    if (run.outputs.empty()) {
         run.outputs = {Path(files.path()).replace_extension(".exr"), Path(files.path()).replace_extension(".png")};
+    }
     record.hitbuffer_bytes = run.hitbuffer_bytes.value_or(record.hitbuffer_bytes);
 
     const Scene scene = prepare(load_scene(render.inputs), record.fingerprint);

@@ -22,20 +22,24 @@ void require_sound(const Fingerprint& picture) {
                                      x1, y1, width, height));
     }
     if (picture.max_depth.value_or(0) < 0) throw InputError("the maximum depth must not be negative");
-    if (!(picture.radius_scale >= 1e-3 && picture.radius_scale <= 100))
+    if (!(picture.radius_scale >= 1e-3 && picture.radius_scale <= 100)) {
         throw InputError("the radius scale must be 0.001 to 100");
+    }
 }
 
 }  // namespace
 
 std::vector<Path> default_outputs(const Path& scene, const PictureOptions& picture) {
     std::string stem = scene.stem().string();
-    if (picture.mode.value_or(Mode::photon) != Mode::photon)
+    if (picture.mode.value_or(Mode::photon) != Mode::photon) {
         stem += fmt::format("-{}", name_of(picture.mode.value_or(Mode::photon)));
-    if (const auto& crop = picture.crop)
+    }
+    if (const auto& crop = picture.crop) {
         stem += fmt::format("-crop-{}-{}-{}-{}", crop->x0, crop->y0, crop->x1, crop->y1);
-    if (picture.shard && picture.shard->count > 1)
+    }
+    if (picture.shard && picture.shard->count > 1) {
         stem += fmt::format("-shard-{}-of-{}", picture.shard->index, picture.shard->count);
+    }
     return {stem + ".exr", stem + ".png"};
 }
 
@@ -61,14 +65,18 @@ void report_inherited(const Fingerprint& settled, const PictureOptions& picture,
     const auto [width, height] = settled.resolution;
     const auto [x0, y0, x1, y1] = settled.window;
     if (!picture.mode && settled.mode != Mode::photon) words += fmt::format(" --mode {}", name_of(settled.mode));
-    if (!picture.resolution && settled.resolution != scene.resolution)
+    if (!picture.resolution && settled.resolution != scene.resolution) {
         words += fmt::format(" --resolution {}x{}", width, height);
-    if (!picture.crop && settled.window != whole(settled.resolution))
+    }
+    if (!picture.crop && settled.window != whole(settled.resolution)) {
         words += fmt::format(" --crop {},{},{},{}", x0, y0, x1, y1);
-    if (!picture.max_depth && settled.max_depth != scene.max_depth)
+    }
+    if (!picture.max_depth && settled.max_depth != scene.max_depth) {
         words += fmt::format(" --max-depth {}", settled.max_depth.value_or(0));
-    if (!picture.radius_scale && settled.radius_scale != 1)
+    }
+    if (!picture.radius_scale && settled.radius_scale != 1) {
         words += fmt::format(" --radius-scale {}", settled.radius_scale);
+    }
     if (!words.empty()) say(fmt::format("keeping the checkpoint's{}; --fresh starts anew without", words));
 }
 

@@ -30,8 +30,9 @@ std::optional<double> seconds_left(const StopRules& rules, const Statistics& ren
                      done = static_cast<double>(render.passes);
         if (rules.passes) estimates.push_back((static_cast<double>(*rules.passes) - done) * per_pass);
         // Variance falls a little more slowly than 1 / passes, since the gather radius shrinks.
-        if (rules.noise && render.noise)
+        if (rules.noise && render.noise) {
             estimates.push_back((std::pow(*render.noise / *rules.noise, 2.2) - 1) * done * per_pass);
+        }
     }
     if (estimates.empty()) return std::nullopt;
     return std::max(std::ranges::min(estimates), 0.0);

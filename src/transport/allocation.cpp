@@ -102,8 +102,9 @@ void allocate_work(const Epoch& epoch, Mode mode, std::span<TilePlan> tiles, uin
 
     const auto cost_of = [&](std::span<const TilePlan> plans, double lights) {
         double per_pixel = 0;
-        for (const TilePlan& plan : plans)
+        for (const TilePlan& plan : plans) {
             per_pixel += plan.samples * (costs.camera_path + plan.continuation * costs.continuation);
+        }
         return per_pixel * pixels / static_cast<double>(plans.size()) + lights * costs.light_path;
     };
     double camera_variance = 0, light_variance = 0;
@@ -135,8 +136,9 @@ void adapt_radii(const Epoch& epoch, std::span<TilePlan> tiles) {
         const Window pixels = epoch.tiling.pixels_of(tile);
         float blur_squared = 0;
         for (int y = pixels.y0; y < pixels.y1; ++y) {
-            for (int x = pixels.x0; x < pixels.x1; ++x)
+            for (int x = pixels.x0; x < pixels.x1; ++x) {
                 blur_squared += square(epoch.blur[epoch.tiling.pixel_index(x, y)]);
+            }
         }
         // Noise alone makes this ratio 1.6. Squared blur over variance goes with the radius to the sixth.
         constexpr float tolerated = 2.5F;

@@ -10,13 +10,14 @@ constexpr float roulette_level = 0.7F;
 
 class CameraPath {
 public:
-    CameraPath(const Pass& pass, const HitBuffer& hits, Vec2 raster, Vec3 lens, RandomStream& choices, Work& work)
+    CameraPath(const Pass& pass, const HitBuffer& hits, Vec2 raster, Vec3 lens, int lane, RandomStream& choices,
+               Work& work)
         : pass_(pass),
           hits_(hits),
           tile_(pass.plan.tiles[pass.plan.tiling.tile_at(raster)]),
           choices_(choices),
           work_(work),
-          walk_(pass.scene.camera().ray(raster, lens), 1, pass.conditions.lane, Transport::from_camera, roulette_level),
+          walk_(pass.scene.camera().ray(raster, lens), 1, lane, Transport::from_camera, roulette_level),
           previous_(lens),
           gathering_(pass.mode != Mode::path) {}
 
@@ -72,11 +73,13 @@ private:
             rivals +=
                 shadow_rays_per_pdf_ * pass_.plan.shadow_lights.probability(number) * light.pdf_toward(previous_, ray);
         }
-        if (light_paths_if_emitter_.value() > 0)
+        if (light_paths_if_emitter_.value() > 0) {
             rivals += light_paths_if_emitter_.value() * emission_density(light, number, ray);
+        }
         const float own = attempts_.continuing();
-        if (rivals < infinity)
+        if (rivals < infinity) {
             radiance_ += walk_.throughput * light.radiance(ray, pass_.conditions.palette) * (own / (own + rivals));
+        }
     }
 
     /// Does all that happens at a vertex. False if the path ends there.
@@ -130,7 +133,7 @@ private:
         const float radius =
             std::min(attempts_.radius * radius_share(surface), pass_.grid.largest_radius(point.position));
         if (!(gathers > 0)) return;
-        GatherQuery query{point, surface, radius, pass_.max_depth - walk_.depth - 1, walk_.has_one_lane()};
+        GatherQuery query{point, surface, radius, pass_.max_depth - walk_.depth - 1, walk_.lanes(pass_)};
         if (pass_.mode == Mode::photon) {
             query.splats = splats / gathers;
             query.earlier = light_paths_.value() / gathers;
@@ -205,7 +208,13 @@ private:
                                                 SobolSampler& sampler, RandomStream& choices, Work& work) {
     const SampleBlock random = sampler.next_block();
     const Vec2 raster = pixel_centre + pass.filter.sample(random[0]);
-    return CameraPath(pass, hits, raster, pass.scene.camera().lens_point(random[1]), choices, work).trace(sampler);
+    // A lone path finds the most hits in the pass's lane. Several do better to spread over the lanes,
+    // above all in a sparkle, which shows only a narrow band.
+    constexpr uint32_t least_samples_to_spread = 8;
+    const bool spreads = pass.plan.tiles[pass.plan.tiling.tile_at(pixel_centre)].samples >= least_samples_to_spread;
+    const int lane = spreads ? static_cast<int>(random[2].x * lane_count) : pass.conditions.lane;
+    return CameraPath(pass, hits, raster, pass.scene.camera().lens_point(random[1]), lane, choices, work)
+        .trace(sampler);
 }
 
 }  // namespace nightlight

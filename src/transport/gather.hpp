@@ -11,8 +11,8 @@ struct GatherQuery {
     float radius;
     /// The most bounces that a hit's path may have had before it.
     int most_depth;
-    /// Whether dispersion left the camera path with only the pass's lane.
-    bool one_lane;
+    /// As in a hit's tag: whether dispersion left the camera path with one lane, and which.
+    int32_t lanes;
 
     /// The terms of a hit's weight; with these defaults it is 1. Its reciprocal is 1 + `splats`
     /// + `earlier` * reverse pdf + (`camera_paths` * the hit's + `gathers` * the hit's) * pdf.

@@ -67,8 +67,9 @@ void reweigh(std::span<const float> variances, std::span<const float> powers, ui
     normalize(moments);
 
     const std::vector<float> untaught = untaught_weights(powers, side);
-    for (size_t i = 0; i < weights.size(); ++i)
+    for (size_t i = 0; i < weights.size(); ++i) {
         weights[i] = 0.7F * moments[i] + 0.24F * weights[i] + 0.06F * untaught[i];
+    }
 }
 
 }  // namespace nightlight

@@ -96,10 +96,9 @@ private:
             ++work_.counters.discarded_samples;
             return false;
         }
-        const int32_t single = walk.lane() == pass_.conditions.lane ? HitTag::only_pass_lane : HitTag::only_other_lane;
-        chunk_.hits.push_back(
-            {point.position, -walk.ray.direction, surface.cos_back(), strength, camera_paths_.value(), gathers_.value(),
-             HitTag::pack(surface.near_normal(), walk.depth, walk.has_one_lane() ? single : 0), emission_cell_});
+        chunk_.hits.push_back({point.position, -walk.ray.direction, surface.cos_back(), strength, camera_paths_.value(),
+                               gathers_.value(), HitTag::pack(surface.near_normal(), walk.depth, walk.lanes(pass_)),
+                               emission_cell_});
         chunk_.energies.push_back(energy);
         return true;
     }

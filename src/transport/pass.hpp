@@ -20,7 +20,7 @@ struct Conditions {
     /// The pass's place in its half's sequences of random numbers, and their key.
     uint64_t sample_index = 0, key = 0;
     Palette palette;
-    /// The lane that camera paths keep at a dispersive surface.
+    /// The lane that most paths keep at a dispersive surface.
     int lane = 0;
     /// Between the shutter's opening and closing.
     double time = 0;
@@ -50,6 +50,6 @@ struct Pass {
 };
 
 /// A light path keeps the pass's lane half the time, and otherwise draws its own from all lanes.
-inline constexpr float chance_of_pass_lane = 0.5F + 0.5F / lane_count;
+inline constexpr float chance_of_other_lane = 0.5F / lane_count, chance_of_pass_lane = 0.5F + chance_of_other_lane;
 
 }  // namespace nightlight

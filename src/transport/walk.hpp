@@ -23,8 +23,11 @@ public:
         return pass.scene.surface_at(point, -ray.direction, pass.conditions.palette, lane_, transport_);
     }
 
-    int lane() const { return lane_; }
-    bool has_one_lane() const { return has_one_lane_; }
+    /// Which lanes are left, as the flags of a hit's tag.
+    int32_t lanes(const Pass& pass) const {
+        if (!has_one_lane_) return 0;
+        return lane_ == pass.conditions.lane ? HitTag::only_pass_lane : HitTag::only_other_lane;
+    }
 
     /// From a dispersive surface on, one lane stands for all.
     void disperse_at(const Surface& surface) {

@@ -1,13 +1,14 @@
 import os
 import random
 import resource
+import shlex
 import signal
 import subprocess
 import time
 
 import OpenImageIO
 import pytest
-from conftest import User, wait_for
+from conftest import PROGRAM, User, wait_for
 
 UNFINISHED = 75
 
@@ -78,6 +79,23 @@ def test_a_last_save_that_fails_is_a_failure_and_spares_the_old_checkpoint(user:
     assert "could not be saved" in result.stderr
     assert user.info()["passes"] == 3
     assert not list(user.folder.glob(".*"))
+
+
+def test_a_disk_with_room_for_two_checkpoints_keeps_saving_and_a_full_one_loses_nothing(user: User) -> None:
+    user.run(*user.RENDER, "--passes", 1, "-o", "sized.exr")
+    size = (user.folder / "sized.acc").stat().st_size
+    render = shlex.join([str(PROGRAM), *user.RENDER, "-o", "disk/gems.exr", "--save-every", "0"])
+    script = f"""
+        mkdir disk && mount -t tmpfs -o size={int(2.5 * size)} none disk || exit
+        {render} --passes 6 2> roomy.log || exit
+        rm disk/gems.prev.acc
+        cat /dev/zero > disk/filler
+        {render} --passes 9 2> full.log
+        cp disk/gems.acc ."""
+    subprocess.run(["unshare", "--map-root-user", "--mount", "sh", "-c", script], cwd=user.folder, check=True)
+    assert "cannot write" not in (user.folder / "roomy.log").read_text()
+    assert "cannot write 'disk/gems.acc': No space left on device" in (user.folder / "full.log").read_text()
+    assert user.info()["passes"] == 6
 
 
 def test_a_second_render_is_refused_and_readers_are_not(user: User) -> None:

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <tbb/task_arena.h>
 
+#include <cstring>
+
 #include "formats/load_scene.hpp"
 
 namespace nightlight::test {
@@ -25,6 +27,15 @@ std::vector<Vec3d> tile_means(const AccumulationBuffer& film, int tiles_across) 
         }
     }
     return means;
+}
+
+void impose(const std::vector<TilePlan>& tiles, Planner& planner) {
+    if (planner.plan().age > 0 && !std::has_single_bit(planner.plan().age)) return;
+    Blobs learned = planner.save();
+    for (size_t tile = 0; tile < planner.plan().tiles.size(); ++tile) {
+        std::memcpy(&learned.at("tiles.1")[tile * sizeof(TilePlan)], &tiles[tile % tiles.size()], sizeof(TilePlan));
+    }
+    planner.restore(learned);
 }
 
 std::array<double, 3> parts_of(Vec3d v) { return {v.x, v.y, v.z}; }
@@ -56,6 +67,7 @@ Rendered render_passes(const Scene& scene, const Trial& trial) {
     Rendered result{{size, window}, {}};
     const std::atomic<bool> never = false;
     for (int pass = 0; pass < trial.passes; ++pass) {
+        if (!trial.tiles.empty()) impose(trial.tiles, integrator.planner());
         result.counters += integrator.render_pass({trial.seed}, pass, result.film, never).value_or(Counters{});
     }
     return result;

@@ -21,6 +21,8 @@ struct Trial {
     std::optional<Window> crop{};
     size_t hitbuffer_bytes = size_t{16} << 20;
     uint64_t seed = 1;
+    /// Replaces what the planner learns for its tiles, in turn.
+    std::vector<TilePlan> tiles{};
 };
 
 struct Rendered {

@@ -103,8 +103,9 @@ TextureId read_texture(Parameters& parameters, bool is_number, Context& context)
     if (const Token* mapping = parameters.string("mapping"); mapping != nullptr && mapping->text != "uv") {
         mapping->place.fail(fmt::format("mapping {} is not supported (supported: uv)", quoted_text(mapping->text)));
     }
-    if (parameters.integer("dimension", {2, 3}) == 3)
+    if (parameters.integer("dimension", {2, 3}) == 3) {
         parameters.place().fail("a checkerboard of 'dimension' 3 is not supported");
+    }
     const auto pair = [&](const std::string& suffix, double fallback) {
         return Vec2{static_cast<float>(parameters.number("u" + suffix, fallback)),
                     static_cast<float>(parameters.number("v" + suffix, fallback))};

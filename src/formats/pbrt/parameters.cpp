@@ -29,8 +29,9 @@ void read_value(Tokenizer& tokens, Parameter& parameter) {
     } else {
         parameter.numbers.push_back(tokens.next_number());
     }
-    if (!parameter.strings.empty() && !parameter.numbers.empty())
+    if (!parameter.strings.empty() && !parameter.numbers.empty()) {
         parameter.fail("mixes numbers and strings; is a ']' missing?");
+    }
 }
 
 }  // namespace
@@ -38,8 +39,9 @@ void read_value(Tokenizer& tokens, Parameter& parameter) {
 void Parameter::fail(const std::string& problem) const { place.fail(fmt::format("{} {}", quoted_text(name), problem)); }
 
 const std::vector<double>& Parameter::exactly(size_t count) const {
-    if (numbers.size() != count)
+    if (numbers.size() != count) {
         fail(fmt::format("needs {} number{}, but has {}", count, count == 1 ? "" : "s", numbers.size()));
+    }
     return numbers;
 }
 
@@ -61,8 +63,9 @@ Parameters::Parameters(std::string directive, Token type, Tokenizer& tokens)
     while (tokens.peek().kind == Token::Kind::string) {
         Parameter parameter = declare(tokens.next());
         if (std::ranges::count(list_, parameter.name, &Parameter::name) > 0) parameter.fail("is given twice");
-        if (list_.size() == most_parameters)
+        if (list_.size() == most_parameters) {
             parameter.fail(fmt::format("is beyond the limit of {} parameters", most_parameters));
+        }
         if (tokens.accept(Token::Kind::open)) {
             while (!tokens.accept(Token::Kind::close)) read_value(tokens, parameter);
         } else {

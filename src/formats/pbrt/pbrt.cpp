@@ -34,8 +34,9 @@ public:
             }
             directive.read(*this);
         }
-        if (!saved_.empty())
+        if (!saved_.empty()) {
             saved_.back().second.fail("this AttributeBegin has no AttributeEnd; is the file cut short?");
+        }
         if (block_ != Block::world) tokens_.peek().place.fail("the file has no WorldBegin");
         return std::move(context_.scene);
     }
@@ -114,8 +115,9 @@ private:
         std::array<Vec3d, 4> columns;
         for (size_t i = 0; i < columns.size(); ++i) {
             columns[i] = read_vector();
-            if (std::abs(tokens_.next_number() - (i == 3 ? 1 : 0)) > 1e-6)
+            if (std::abs(tokens_.next_number() - (i == 3 ? 1 : 0)) > 1e-6) {
                 fail("is projective, which is not supported");
+            }
         }
         if (!tokens_.accept(Token::Kind::close)) fail("needs 16 numbers in brackets");
         return {columns[0], columns[1], columns[2], columns[3]};
@@ -138,8 +140,9 @@ private:
     void look_at() {
         const Vec3d eye = read_vector(), target = read_vector(), up = read_vector();
         const Transform viewer = looking_at(eye, target, up);
-        if (!viewer.invertible())
+        if (!viewer.invertible()) {
             fail("needs two different points, and an up vector that is not along the line between them");
+        }
         concatenate(viewer.inverse());
     }
 
@@ -168,8 +171,9 @@ private:
         const Token name = tokens_.next_string("the texture's name");
         const Token kind = tokens_.next_string("spectrum or float");
         const bool is_number = kind.text == "float";
-        if (!is_number && kind.text != "spectrum")
+        if (!is_number && kind.text != "spectrum") {
             kind.place.fail("a texture is 'spectrum' or 'float', not " + quoted_text(kind.text));
+        }
         with_parameters([&](Parameters& parameters) {
             define(is_number ? context_.float_textures : context_.spectrum_textures, name,
                    read_texture(parameters, is_number, context_));

@@ -19,15 +19,17 @@ CurveTable make_named_spectra() {
         table.emplace((name == "acesD60" ? "illum-" : "stdillum-") + name,
                       with_unit_luminance(curve).scaled(luminance_of(Curve::constant(1))));
     }
-    for (const std::string name : {"BK7", "BAF10", "FK51A", "LASF9"})
+    for (const std::string name : {"BK7", "BAF10", "FK51A", "LASF9"}) {
         table.emplace("glass-" + name, glass_table().at("N-" + name));
+    }
     for (const std::string name : {"F5", "F10", "F11"}) table.emplace("glass-" + name, glass_table().at("N-S" + name));
     return table;
 }
 
 Curve from_pairs(const std::vector<double>& numbers, const Parameter& parameter) {
-    if (numbers.size() % 2 != 0 || numbers.size() < 4)
+    if (numbers.size() % 2 != 0 || numbers.size() < 4) {
         parameter.fail("needs two or more pairs of a wavelength and a value");
+    }
     std::vector<Curve::Knot> knots;
     for (size_t i = 0; i < numbers.size(); i += 2) {
         const Curve::Knot knot{static_cast<float>(numbers[i]), static_cast<float>(numbers[i + 1])};
@@ -47,8 +49,9 @@ Curve from_name_or_file(const Parameter& parameter, Context& context) {
     if (!could_be_a_file) return look_up(named_spectra(), name, "built-in spectrum");
     const auto read_numbers = [](const std::string& text, const std::string& path) {
         std::vector<double> numbers;
-        for (Tokenizer tokens(path, text); tokens.peek().kind != Token::Kind::end;)
+        for (Tokenizer tokens(path, text); tokens.peek().kind != Token::Kind::end;) {
             numbers.push_back(tokens.next_number());
+        }
         return numbers;
     };
     return from_pairs(context.load(name, read_numbers), parameter);
@@ -56,8 +59,9 @@ Curve from_name_or_file(const Parameter& parameter, Context& context) {
 
 Curve from_rgb(const Parameter& parameter, SpectrumUse use) {
     const std::vector<double>& parts = parameter.exactly(3);
-    for (const double part : parts)
+    for (const double part : parts) {
         (use == SpectrumUse::reflectance ? Range{0, 1} : not_negative).require(part, parameter);
+    }
     const Rgb colour(Vec3d{parts[0], parts[1], parts[2]});
     if (use == SpectrumUse::emission) return emission_from_rgb(colour);
     return use == SpectrumUse::reflectance ? reflectance_from_rgb(colour) : unbounded_from_rgb(colour);

@@ -69,8 +69,9 @@ Token Tokenizer::next_string(std::string_view what) {
 double Tokenizer::next_number() {
     const auto value = ahead_.kind == Token::Kind::word ? parse_number<double>(ahead_.text) : std::nullopt;
     if (!value) ahead_.place.fail(fmt::format("expected a number, but found {}", describe(ahead_)));
-    if (!std::isfinite(static_cast<float>(*value)))
+    if (!std::isfinite(static_cast<float>(*value))) {
         ahead_.place.fail(fmt::format("{} is out of range", describe(ahead_)));
+    }
     next();
     return *value;
 }
