@@ -107,9 +107,9 @@ TEST_CASE("any plan gives the same picture, even one that changes from tile to t
                                ball(R"(Material "conductor" "float roughness" .1)")));
     const Measured truth = measure(scene, {.mode = Mode::path, .passes = 256});
     const std::vector<TilePlan> mixed{{1, 0.1F, 1}, {8, 0.1F, 1}, {2, 1, 0.1F}, {16, 0.3F, 0.5F}, {1, 0.5F, 0.3F}};
-    check_agreement(measure(scene, {.radius_scale = 1.5, .tiles = mixed}), truth);
+    check_agreement(measure(scene, {.passes = 128, .radius_scale = 1.5, .tiles = mixed}), truth);
     // With this many samples, camera paths spread over the lanes.
-    check_agreement(measure(scene, {.mode = Mode::hits, .passes = 128, .radius_scale = 1.5, .tiles = {{8, 1, 1}}}),
+    check_agreement(measure(scene, {.mode = Mode::hits, .passes = 256, .radius_scale = 1.5, .tiles = {{8, 1, 1}}}),
                     truth);
 }
 

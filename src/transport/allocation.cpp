@@ -9,9 +9,10 @@ namespace {
 
 constexpr uint32_t most_samples = 256;
 constexpr double least_continuation = 1.0 / 16;
+/// A pass's cost for each pixel, in units of one path of each kind.
 /// Every pixel needs a path, so longer passes share work better; but wavelengths and times are
 /// stratified over passes, so there must also be many of them.
-constexpr double most_cost_per_pixel = 28;
+constexpr double pass_length = 1.4;
 constexpr size_t least_light_paths = 256;
 
 /// In the time of one ray with its shading.
@@ -88,7 +89,7 @@ TilePlan plan_tile(TilePlan plan, Demand demand, const Costs& costs, double gain
 
 uint32_t round_light_paths(size_t wanted) {
     const auto count = static_cast<uint32_t>(std::clamp(wanted, least_light_paths, size_t{1} << 30));
-    const uint32_t step = std::bit_floor(count) / 4;
+    const uint32_t step = std::bit_floor(count) / 8;
     return count / step * step;
 }
 
@@ -115,17 +116,23 @@ void allocate_work(const Epoch& epoch, Mode mode, std::span<TilePlan> tiles, uin
     }
     if (!std::isnormal(camera_variance + light_variance)) return;
 
-    const double most_cost = most_cost_per_pixel * pixels;
     const double most_light_paths = epoch.hit_load > 0 ? 0.8 * light_paths * passes / epoch.hit_load : 8 * pixels;
     std::vector<TilePlan> trial(tiles.size());
     double lights = 0;
-    double gain = std::sqrt(cost_of(tiles, light_paths) / (camera_variance + light_variance));
-    for (int attempt = 0; attempt < 12; ++attempt, gain *= 0.8) {
+    // Scaling all counts alike changes little, so they are scaled to the budget, and passes take equally
+    // long. Only once the hitbuffer is full would more camera paths be a waste.
+    const double balanced_gain = std::sqrt(cost_of(tiles, light_paths) / (camera_variance + light_variance));
+    const double budget = pass_length * pixels * (costs.camera_path + costs.continuation + costs.light_path);
+    double low = balanced_gain / 16, high = balanced_gain * 4;
+    for (int steps_left = 8; steps_left >= 0; --steps_left) {
+        const double gain = steps_left > 0 ? std::sqrt(low * high) : low;
         parallel_for_each_index(
             tiles.size(), [&](size_t tile) { trial[tile] = plan_tile(tiles[tile], demands[tile], costs, gain, mode); });
-        lights = gain * std::sqrt(light_variance * light_paths / costs.light_path);
-        lights = std::min(std::max({lights, light_paths / 2.0, pixels / 16}), most_light_paths);
-        if (cost_of(trial, mode == Mode::path ? 0 : lights) <= most_cost) break;
+        const double wanted = gain * std::sqrt(light_variance * light_paths / costs.light_path);
+        lights =
+            mode == Mode::path ? 0 : std::min(std::max({wanted, light_paths / 2.0, pixels / 16}), most_light_paths);
+        const bool too_much = cost_of(trial, lights) > budget || (wanted > most_light_paths && gain > balanced_gain);
+        (too_much ? high : low) = gain;
     }
     std::ranges::copy(trial, tiles.begin());
     if (mode != Mode::path) light_paths = round_light_paths(static_cast<size_t>(lights));

@@ -14,7 +14,7 @@ struct Epoch {
     std::span<const float> blur;
 };
 
-/// The nearest count below with three significant bits, so that a pass is a few aligned, and thus
+/// The nearest count below with four significant bits, so that a pass is a few aligned, and thus
 /// stratified, runs of the sequence.
 uint32_t round_light_paths(size_t wanted);
 
