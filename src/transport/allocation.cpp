@@ -138,7 +138,7 @@ void allocate_work(const Epoch& epoch, Mode mode, std::span<TilePlan> tiles, uin
     if (mode != Mode::path) light_paths = round_light_paths(static_cast<size_t>(lights));
 }
 
-void adapt_radii(const Epoch& epoch, std::span<TilePlan> tiles) {
+void adapt_radii(const Epoch& epoch, uint32_t shard_count, std::span<TilePlan> tiles) {
     parallel_for_each_index(tiles.size(), [&](size_t tile) {
         const Window pixels = epoch.tiling.pixels_of(tile);
         float blur_squared = 0;
@@ -148,10 +148,13 @@ void adapt_radii(const Epoch& epoch, std::span<TilePlan> tiles) {
             }
         }
         // Noise alone makes this ratio 1.6. Squared blur over variance goes with the radius to the sixth.
-        constexpr float tolerated = 2.5F;
+        constexpr float tolerated = 2.5F, clearly_blurred = 3.5F;
         const float ratio = blur_squared / epoch.tiles[tile].gather_variance;
-        const float change =
-            std::isnormal(ratio) ? std::clamp(std::pow(tolerated / ratio, 1.0F / 6), 0.5F, 1.1F) : 1.1F;
+        float change = std::isnormal(ratio) ? std::clamp(std::pow(tolerated / ratio, 1.0F / 6), 0.5F, 1.1F) : 1.1F;
+        // Merging lowers a shard's noise but not its blur, so there blur matters long before it shows.
+        const auto shards = static_cast<float>(shard_count);
+        if (change > 1) change = std::pow(change, 1 / shards);
+        if (ratio > clearly_blurred) change *= std::pow(shards, -1.0F / 6);
         tiles[tile].radius_factor = std::clamp(tiles[tile].radius_factor * change, 1.0F / 16, 1.0F);
     });
 }

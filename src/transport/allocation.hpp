@@ -23,6 +23,6 @@ uint32_t round_light_paths(size_t wanted);
 void allocate_work(const Epoch& epoch, Mode mode, std::span<TilePlan> tiles, uint32_t& light_paths);
 
 /// Shrinks the gather radius where its blur stands out from its noise, and lets it recover elsewhere.
-void adapt_radii(const Epoch& epoch, std::span<TilePlan> tiles);
+void adapt_radii(const Epoch& epoch, uint32_t shard_count, std::span<TilePlan> tiles);
 
 }  // namespace nightlight

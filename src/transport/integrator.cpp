@@ -66,7 +66,7 @@ std::optional<Counters> Integrator::render_pass(const Stream& stream, uint64_t n
     }
 
     film.add_pass(result_.image, conditions_.half, planner_.pass_weight());
-    planner_.learn(result_, film);
+    planner_.learn(result_, film, stream.shard_count);
     return result_.work.counters;
 }
 

@@ -69,7 +69,7 @@ PassResult Planner::make_result() const {
             Tally(state_.shadow_weights.size())};
 }
 
-void Planner::learn(PassResult& result, const AccumulationBuffer& film) {
+void Planner::learn(PassResult& result, const AccumulationBuffer& film, uint32_t shard_count) {
     parallel_for_each_index(state_.blur.size(), [&](size_t i) { state_.blur[i] += result.blur[i]; });
     parallel_for_each_index(state_.evidence.size(), [&](size_t i) { state_.evidence[i] += result.tiles[i]; });
     result.emission_variance.move_into(state_.emission_variance);
@@ -81,17 +81,17 @@ void Planner::learn(PassResult& result, const AccumulationBuffer& film) {
     if (!std::has_single_bit(summary().age)) return;
 
     // The first pass had no picture to measure its errors against.
-    if (summary().age > 1) replan();
+    if (summary().age > 1) replan(shard_count);
     forget_evidence();
     summary().typical = film.typical();
     plan_ = make_plan();
 }
 
-void Planner::replan() {
+void Planner::replan(uint32_t shard_count) {
     const Epoch epoch{tiling_, summary().passes, summary().work, summary().hit_load, state_.evidence, state_.blur};
     const uint32_t side = EmissionGuide::side_for(scene_.lights().size());
     allocate_work(epoch, mode_, state_.tiles, summary().light_paths);
-    adapt_radii(epoch, state_.tiles);
+    adapt_radii(epoch, shard_count, state_.tiles);
     reweigh(state_.emission_variance, scene_.light_powers(), side, state_.emission_weights);
     reweigh(state_.shadow_variance, scene_.light_powers(), 1, state_.shadow_weights);
 }

@@ -18,7 +18,7 @@ public:
     PassResult make_result() const;
 
     /// Takes in a pass that has been added to `film`.
-    void learn(PassResult& result, const AccumulationBuffer& film);
+    void learn(PassResult& result, const AccumulationBuffer& film, uint32_t shard_count);
 
     Blobs save() const;
     /// Starts afresh if the blobs are missing or of another version.
@@ -50,7 +50,7 @@ private:
     Summary& summary() { return state_.summary[0]; }
     State first_state() const;
     Plan make_plan() const;
-    void replan();
+    void replan(uint32_t shard_count);
     void forget_evidence();
 
     const Scene& scene_;
