@@ -29,7 +29,7 @@ void check_modes_agree(const std::string& text, Trial trial = {}, double most_no
         trial.mode = mode;
         if (mode == Mode::hits) {
             // All its light comes from the few hits that land in view.
-            trial.passes *= 4;
+            trial.passes *= 6;
             trial.radius_scale *= 2;
         }
         check_agreement(measure(scene, trial), truth, most_noise);
@@ -109,7 +109,7 @@ TEST_CASE("any plan gives the same picture, even one that changes from tile to t
     const std::vector<TilePlan> mixed{{1, 0.1F, 1}, {8, 0.1F, 1}, {2, 1, 0.1F}, {16, 0.3F, 0.5F}, {1, 0.5F, 0.3F}};
     check_agreement(measure(scene, {.passes = 128, .radius_scale = 1.5, .tiles = mixed}), truth);
     // With this many samples, camera paths spread over the lanes.
-    check_agreement(measure(scene, {.mode = Mode::hits, .passes = 256, .radius_scale = 1.5, .tiles = {{8, 1, 1}}}),
+    check_agreement(measure(scene, {.mode = Mode::hits, .passes = 512, .radius_scale = 2, .tiles = {{8, 1, 1}}}),
                     truth);
 }
 
