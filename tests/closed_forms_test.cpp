@@ -138,7 +138,7 @@ TEST_CASE("a narrow line and a lamp 1000 times dimmer both converge through disp
     const auto under = [&](const std::string& eta) {
         return measure(header("0 .9 0  0 0 0  0 0 1", 120, R"(Integrator "path" "integer maxdepth" 2)") + spots +
                            white + ground + R"(Material "dielectric" )" + eta + " Translate 0 1 0" + ground,
-                       {.passes = 256, .radius_scale = 1}, 2);
+                       {.passes = 768, .radius_scale = 1}, 2);
     };
     const Measured dispersed = under(R"("spectrum eta" "glass-BK7")"), plain = under(R"("float eta" 1.519)");
     for (size_t tile = 0; tile < 2; ++tile) {

@@ -19,7 +19,7 @@ std::string ball(const std::string& material) {
     return grouped(material + R"( Translate 0 .61 0 Shape "sphere" "float radius" .6)");
 }
 
-void check_modes_agree(const std::string& text, Trial trial = {}, double most_noise = 0.02) {
+void check_modes_agree(const std::string& text, Trial trial = {}) {
     INFO(text);
     const Scene scene(describe(text));
     trial.mode = Mode::path;
@@ -32,7 +32,7 @@ void check_modes_agree(const std::string& text, Trial trial = {}, double most_no
             trial.passes *= 6;
             trial.radius_scale *= 2;
         }
-        check_agreement(measure(scene, trial), truth, most_noise);
+        check_agreement(measure(scene, trial), truth);
     }
 }
 
@@ -88,14 +88,16 @@ TEST_CASE("the modes agree on coarse smooth meshes, and where shading normals le
     }
 }
 
-TEST_CASE("the modes agree pixel by pixel at the border, for every filter, crop and lens") {
+TEST_CASE("splats agree with camera paths pixel by pixel at the border, for every filter, crop and lens") {
     for (const std::string options : {R"(PixelFilter "box")", R"(PixelFilter "triangle")", R"(PixelFilter "gaussian")",
                                       R"(PixelFilter "box" "float xradius" 1.2 "float yradius" .3)",
                                       R"("float lensradius" .3 "float focaldistance" 2 PixelFilter "triangle")"}) {
-        // With a radius this small, splats carry most of the indirect light.
+        // Only splats reach pixels in another way than camera paths do. With a radius this small they
+        // carry most of the indirect light.
+        const Scene scene(describe(header(view, 35, options + " " + shallow, 8) + panel + corner));
         for (const Window crop : {Window{0, 0, 4, 4}, Window{3, 4, 7, 8}}) {
-            check_modes_agree(header(view, 35, options + " " + shallow, 8) + panel + corner,
-                              {.passes = 256, .radius_scale = 0.45, .crop = crop}, 0.03);
+            check_agreement(measure(scene, {.passes = 256, .radius_scale = 0.3, .crop = crop}),
+                            measure(scene, {.mode = Mode::path, .passes = 256, .crop = crop}));
         }
     }
 }
